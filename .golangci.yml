@@ -10,7 +10,9 @@ linters:
     - gocognit
     - gocritic
     - gosec
+    - importas
     - intrange
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -29,6 +31,14 @@ linters:
       excludes:
         - G304 # a command opens the files that its user names
         - G704 # and calls the addresses that its operator sets
+    importas:
+      # So `json.` always means the standard library. CONTRIBUTING.md says which of the two is for what.
+      no-unaliased: true
+      alias:
+        - {pkg: github.com/go-json-experiment/json, alias: jsonv2}
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true

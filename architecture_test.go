@@ -11,11 +11,11 @@ const module = "github.com/visto/visto"
 
 // A package may import only from the rows below its own. "." is the root.
 var layers = []string{
-	"cmd/visto examples/assistant examples/support-desk vistotest internal/benchmarks internal/faultrun internal/surface internal/testdb internal/mandapi/mandapitest",
+	"cmd/visto examples/assistant examples/support-desk vistotest test/benchmarks test/faultrun test/surface internal/testkit/testdb internal/testkit/mandapitest",
 	"internal/cli",
-	"internal/config internal/terminal internal/server",
+	"internal/config internal/terminal internal/service",
 	"httpapi inbox client",
-	"internal/assistant internal/chatproxy internal/mcpgateway internal/metrics internal/review internal/signin",
+	"internal/chat internal/proxy internal/mcp internal/metrics internal/review internal/signin",
 	"internal/web",
 	"internal/mandapi internal/executor internal/identity internal/notify",
 	".",

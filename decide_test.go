@@ -12,7 +12,7 @@ import (
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
-	"github.com/visto/visto/internal/testdb"
+	"github.com/visto/visto/internal/testkit/testdb"
 )
 
 const order7 = `{"amount":10,"order":7}`

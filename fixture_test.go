@@ -16,7 +16,7 @@ import (
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/store"
-	"github.com/visto/visto/internal/testdb"
+	"github.com/visto/visto/internal/testkit/testdb"
 )
 
 var (
@@ -159,7 +159,7 @@ func (f *fixture) log() string {
 	f.ok(err)
 	var words []string
 	for record := range s.Log(f.t.Context()) {
-		words = append(words, strings.TrimSuffix(record.Event+":"+record.Actor, ":"))
+		words = append(words, strings.TrimSuffix(string(record.Event)+":"+record.Actor, ":"))
 	}
 	return strings.Join(words, " ")
 }

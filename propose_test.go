@@ -10,7 +10,7 @@ import (
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
-	"github.com/visto/visto/internal/testdb"
+	"github.com/visto/visto/internal/testkit/testdb"
 )
 
 func TestBadRequestsQueueNothing(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/freshstack"
 	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/receipt"
-	"github.com/visto/visto/internal/store"
 )
 
 // Get returns a proposal that the caller made or may decide on. An
@@ -58,7 +58,7 @@ func (g *Gate) Wait(ctx context.Context, by approval.Principal, id string) (appr
 	for {
 		// The read is not cut short, so that even the briefest wait has an answer.
 		var err error
-		store.Aside(func() { p, err = g.Get(context.WithoutCancel(ctx), by, id) })
+		freshstack.Run(func() { p, err = g.Get(context.WithoutCancel(ctx), by, id) })
 		if err != nil || p.Ready() {
 			return p, err
 		}
@@ -102,7 +102,7 @@ func (g *Gate) Events(ctx context.Context, by approval.Principal, id string) ([]
 	for i, r := range records {
 		at, _ := time.Parse(auditlog.TimeLayout, r.At) // the store has just written it so
 		events[i] = approval.Event{
-			Seq: r.Seq, At: at, Name: r.Event, Actor: r.Actor, Method: r.Method,
+			Seq: r.Seq, At: at, Name: string(r.Event), Actor: r.Actor, Method: r.Method,
 			Revision: r.Revision, Digest: r.Digest, State: r.State, Details: r.Details,
 		}
 	}

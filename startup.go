@@ -21,7 +21,7 @@ func (g *Gate) reviewRestored(ctx context.Context) error {
 		return err
 	}
 	return g.store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
-		return errors.Join(tx.ClearRestored(ctx), tx.Append(auditlog.Entry{Subject: auditlog.Subject{Event: "restored"}, Details: auditlog.Details{"open": len(ids)}}))
+		return errors.Join(tx.ClearRestored(ctx), tx.Append(auditlog.Entry{Subject: auditlog.Subject{Event: auditlog.Restored}, Details: auditlog.Details{"open": len(ids)}}))
 	})
 }
 

@@ -23,7 +23,7 @@ import (
 	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/store"
-	"github.com/visto/visto/internal/testdb"
+	"github.com/visto/visto/internal/testkit/testdb"
 )
 
 var operator = approval.Person("operator")
@@ -59,7 +59,7 @@ func onEachDatabase(t *testing.T, test func(*testing.T, *fixture)) {
 		f.ok(err)
 		defer f.gate.Close()
 
-		f.directory = identity.New(s, secret.NewSet())
+		f.directory = identity.New(s.Accounts(), secret.NewSet())
 		support := []string{"support"}
 		for _, account := range []identity.Account{
 			{Kind: approval.KindAgent, Name: "bot"}, {Kind: approval.KindAgent, Name: "other-bot", Actions: []string{"other"}},

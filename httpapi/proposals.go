@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/visto/visto/approval"
-	"github.com/visto/visto/internal/store"
+	"github.com/visto/visto/internal/freshstack"
 )
 
 const longestWait = time.Minute
@@ -85,7 +85,7 @@ func (a *api) afterWait(r *http.Request, before approval.Principal, p *approval.
 		return p, err
 	}
 	var current any
-	store.Aside(func() { current, err = a.read(r, now) })
+	freshstack.Run(func() { current, err = a.read(r, now) })
 	return current, err
 }
 

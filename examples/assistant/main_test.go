@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/visto/visto/internal/mandapi/mandapitest"
+	"github.com/visto/visto/internal/testkit/mandapitest"
 )
 
 // A person reads the screen and types their answer, in which PHRASE is the one asked for.

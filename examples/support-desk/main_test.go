@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/visto/visto/approval"
-	m "github.com/visto/visto/internal/mandapi/mandapitest"
+	m "github.com/visto/visto/internal/testkit/mandapitest"
 )
 
 type visitor struct {

@@ -34,7 +34,7 @@ func (h Header) appendCanonical(to []byte) (_ []byte, err error) {
 	text("at", h.At, true)
 	text("details_hash", h.DetailsHash, true)
 	text("digest", h.Digest, false)
-	text("event", h.Event, true)
+	text("event", string(h.Event), true)
 	text("method", h.Method, false)
 	text("proposal", h.Proposal, false)
 	if h.Revision != 0 {

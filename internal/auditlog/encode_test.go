@@ -20,7 +20,7 @@ func FuzzDirectEncoding(f *testing.F) {
 				t.Errorf("got %s, %v; want %s, %v", got, err, want, wantErr)
 			}
 		}
-		header := Header{int64(number), text, Subject{text, text, text, number, text, approval.State(text), text, approval.Kind(text), text}, text}
+		header := Header{int64(number), text, Subject{Event(text), text, text, number, text, approval.State(text), text, approval.Kind(text), text}, text}
 		got, err := header.appendCanonical(nil)
 		same(header, got, err)
 		details := Details{

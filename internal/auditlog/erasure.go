@@ -6,11 +6,8 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-// Erased is the event that accounts for erased details, and ErasedRecords its list of their records.
-const (
-	Erased        = "erased"
-	ErasedRecords = "records"
-)
+// ErasedRecords is the detail in which an [Erased] event lists the records that it accounts for.
+const ErasedRecords = "records"
 
 // IsErased reports whether retention has removed the record's details.
 func (r Record) IsErased() bool { return r.Salt == "" && string(r.Details) == "null" }

@@ -17,7 +17,7 @@ const TimeLayout = "2006-01-02T15:04:05.000Z"
 // Subject says what happened, to what and by whom. It stays in the chain for
 // good, so it never holds a customer's or a model's text.
 type Subject struct {
-	Event     string         `json:"event"`
+	Event     Event          `json:"event"`
 	Proposal  string         `json:"proposal,omitempty"`
 	Action    string         `json:"action,omitempty"`
 	Revision  int            `json:"revision,omitzero"`

@@ -46,7 +46,7 @@ func (c accounts) withDirectory(ctx context.Context, verb string, use func(*iden
 	} else if err != nil {
 		fmt.Fprintf(c.stderr, "Making a new database at %s.\n", c.sqliteFile())
 	}
-	return c.withStore(ctx, func(s *store.Store) error { return use(identity.New(s, c.secretSet())) })
+	return c.withStore(ctx, func(s *store.Store) error { return use(identity.New(s.Accounts(), c.secretSet())) })
 }
 
 // command takes a name, and up to more further arguments.

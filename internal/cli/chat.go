@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/visto/visto/approval"
-	"github.com/visto/visto/internal/assistant"
+	chatpkg "github.com/visto/visto/internal/chat"
 	"github.com/visto/visto/internal/mandapi"
 	"github.com/visto/visto/internal/visible"
 )
@@ -69,7 +69,7 @@ func (a *app) chat(ctx context.Context, words []string, timeout time.Duration) (
 	defer func() { err = errors.Join(err, gate.close()) }()
 
 	c := &chat{app: a, gate: gate}
-	c.conversation = assistant.New(model, gate.actions, c.settle, a.secretSet())
+	c.conversation = chatpkg.New(model, gate.actions, c.settle, a.secretSet())
 	if message != "" {
 		return c.answer(ctx, message)
 	}
@@ -79,7 +79,7 @@ func (a *app) chat(ctx context.Context, words []string, timeout time.Duration) (
 type chat struct {
 	*app
 	gate         chatGate
-	conversation *assistant.Conversation
+	conversation *chatpkg.Conversation
 	ranThisTurn  bool
 }
 

@@ -69,7 +69,7 @@ func (a *app) describeConfig(ctx context.Context, loaded config.Config) error {
 	var accounts []store.Account
 	if a.checkDatabaseExists() == nil {
 		err := a.inspect(ctx, func(database store.Reader) (err error) {
-			accounts, err = database.Accounts(ctx)
+			accounts, err = database.AllAccounts(ctx)
 			return cmp.Or(err, a.warnOfCancellations(ctx, database, loaded.Gate.Actions))
 		})
 		if err != nil {

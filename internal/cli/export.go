@@ -68,7 +68,7 @@ func writeCSV(out io.Writer, log records) error {
 			return err
 		}
 		cells := []string{
-			strconv.FormatInt(r.Seq, 10), r.At, r.Event, r.Proposal, r.Action, strconv.Itoa(r.Revision), r.Digest,
+			strconv.FormatInt(r.Seq, 10), r.At, string(r.Event), r.Proposal, r.Action, strconv.Itoa(r.Revision), r.Digest,
 			string(r.State), r.Actor, string(r.ActorKind), r.Method, string(r.Details), r.Hash,
 		}
 		for i, cell := range cells {

@@ -9,7 +9,7 @@ import (
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/identity"
-	"github.com/visto/visto/internal/server"
+	server "github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/signin"
 )
 

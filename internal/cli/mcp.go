@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/visto/visto/internal/mcpgateway"
+	"github.com/visto/visto/internal/mcp"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
-	var relay mcpgateway.Relay
+	var relay mcp.Relay
 	command := &cobra.Command{
 		Use: "mcp", Short: "Speak MCP on standard input and output, for a desktop client",
 		Long:    "Offers a service's actions as MCP tools. VISTO_TOKEN must hold an agent's token:\na saved login is a person's, and is never used.",

@@ -142,7 +142,7 @@ func (a *app) verifyBackup(ctx context.Context, path string) (head auditlog.Head
 // warnOfUndoneChanges names who may get rights back, if the present database can still be read.
 func (a *app) warnOfUndoneChanges(ctx context.Context, backup auditlog.Head) {
 	_ = a.inspect(ctx, func(log store.Reader) error {
-		records, err := log.RecordsAfter(ctx, backup.Size, "account_disabled", "account_changed", "token_revoked", "passkey_revoked", "password_set")
+		records, err := log.RecordsAfter(ctx, backup.Size, auditlog.AccountDisabled, auditlog.AccountChanged, auditlog.TokenRevoked, auditlog.PasskeyRevoked, auditlog.PasswordSet)
 		for _, record := range records {
 			var details struct{ Account string }
 			_ = json.Unmarshal(record.Details, &details)

@@ -15,7 +15,7 @@ import (
 	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/mandapi"
-	"github.com/visto/visto/internal/server"
+	server "github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/store"
 )
 
@@ -89,7 +89,7 @@ func (a *app) runService(ctx context.Context, s *store.Store, listener net.Liste
 		return err
 	}
 	service := server.Options{
-		Gate: gate, Directory: identity.New(s, a.secretSet()), Provider: loaded.Provider,
+		Gate: gate, Directory: identity.New(s.Accounts(), a.secretSet()), Provider: loaded.Provider,
 		Store: s, Secrets: a.secretSet(), Hold: loaded.Hold, Proxy: loaded.Proxy, Key: key, Upstream: upstream, Channels: loaded.Channels,
 		PublicURL: loaded.Gate.PublicURL, Language: loaded.Language, Logger: a.logger(),
 	}

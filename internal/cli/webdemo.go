@@ -13,7 +13,7 @@ import (
 	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/identity"
-	"github.com/visto/visto/internal/server"
+	server "github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/signin"
 	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/sqlite"

@@ -8,7 +8,7 @@ import (
 	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/executor"
 	"github.com/visto/visto/internal/lifecycle"
-	"github.com/visto/visto/internal/mcpgateway"
+	"github.com/visto/visto/internal/mcp"
 	"github.com/visto/visto/internal/schema"
 )
 
@@ -21,7 +21,7 @@ func (l *loader) action(n *node) visto.Action {
 	} else if len(l.problems) == problemsBefore {
 		l.fail(n, `action %q has no "run", such as run: {type: draft}`, n.key)
 	}
-	if n.key == mcpgateway.WaitTool {
+	if n.key == mcp.WaitTool {
 		l.fail(n, "%q is the name of Visto's own MCP tool", n.key)
 	}
 	if facts := n.child("facts"); facts != nil {

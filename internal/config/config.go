@@ -16,12 +16,12 @@ import (
 	"time"
 
 	"github.com/visto/visto"
-	"github.com/visto/visto/internal/chatproxy"
 	"github.com/visto/visto/internal/executor"
 	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/lang"
 	"github.com/visto/visto/internal/notify"
 	"github.com/visto/visto/internal/outbound"
+	"github.com/visto/visto/internal/proxy"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/textfile"
 )
@@ -58,7 +58,7 @@ type Config struct {
 	Listen   string
 	Provider *identity.ProviderConfig
 	Hold     time.Duration
-	Proxy    chatproxy.Settings
+	Proxy    proxy.Settings
 	Channels []notify.Channel
 	// MCPServers may be running, even after an error, and need closing.
 	MCPServers []*executor.MCPServer

@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"github.com/visto/visto"
-	"github.com/visto/visto/internal/chatproxy"
 	"github.com/visto/visto/internal/lang"
+	"github.com/visto/visto/internal/proxy"
 )
 
-func (l *loader) proxy(n *node) chatproxy.Settings {
+func (l *loader) proxy(n *node) proxy.Settings {
 	l.keys(n, "passthrough", "messages")
 	messages, words := n.child("messages"), lang.In(cmp.Or(l.config.Language, "en"))
 	l.keys(messages, "pending", "declined", "started")
-	settings := chatproxy.Settings{
+	settings := proxy.Settings{
 		Passthrough: l.texts(n.child("passthrough")),
 		Pending:     cmp.Or(l.text(messages.child("pending")), words.Say("proxy.pending")),
 		Declined:    cmp.Or(l.text(messages.child("declined")), words.Say("proxy.declined")),

@@ -27,7 +27,7 @@ type Account = store.Account
 // A Directory holds the accounts of one database. It trusts its caller to have
 // the right to change them; by is for the record.
 type Directory struct {
-	store   *store.Store
+	store   store.Accounts
 	secrets *secret.Set
 
 	wrongTokens, strangers ratelimit.Limit // by address
@@ -35,7 +35,7 @@ type Directory struct {
 }
 
 // New returns the directory in a store.
-func New(s *store.Store, secrets *secret.Set) *Directory {
+func New(s store.Accounts, secrets *secret.Set) *Directory {
 	const inAll = 100_000
 	return &Directory{
 		store: s, secrets: secrets,
@@ -98,30 +98,30 @@ func (d *Directory) Add(ctx context.Context, by approval.Principal, account Acco
 	if err := d.checkName(account.Name); err != nil {
 		return err
 	}
-	return d.store.Write(ctx, func(ctx context.Context, tx *store.Tx) error { return d.add(ctx, tx, by, account) })
+	return d.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error { return d.add(ctx, tx, by, account) })
 }
 
-func (d *Directory) add(ctx context.Context, tx *store.Tx, by approval.Principal, account Account) error {
+func (d *Directory) add(ctx context.Context, tx *store.AccountTx, by approval.Principal, account Account) error {
 	if existing, err := tx.Account(ctx, account.Name); err == nil {
 		return approval.ErrInvalidRequest.Errorf("the %s %s exists already: choose another name, or give them a new token or invitation", existing.Kind, existing.Name)
 	} else if !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
 	account.CreatedAt = tx.Time
-	return d.save(ctx, tx, by, "account_added", account)
+	return d.save(ctx, tx, by, auditlog.AccountAdded, account)
 }
 
 // Change alters an account's groups, actions or administration.
 func (d *Directory) Change(ctx context.Context, by approval.Principal, ref Ref, change func(*Account)) error {
-	return d.write(ctx, ref, func(ctx context.Context, tx *store.Tx, account Account) error {
+	return d.write(ctx, ref, func(ctx context.Context, tx *store.AccountTx, account Account) error {
 		change(&account)
-		return d.save(ctx, tx, by, "account_changed", account)
+		return d.save(ctx, tx, by, auditlog.AccountChanged, account)
 	})
 }
 
 // SetLanguage chooses that of a person's email. A mere guess does not replace a choice.
 func (d *Directory) SetLanguage(ctx context.Context, name, language string, guess bool) error {
-	return d.write(ctx, Person(name), func(ctx context.Context, tx *store.Tx, account Account) error {
+	return d.write(ctx, Person(name), func(ctx context.Context, tx *store.AccountTx, account Account) error {
 		if guess && account.Language != "" {
 			return nil
 		}
@@ -133,26 +133,26 @@ func (d *Directory) SetLanguage(ctx context.Context, name, language string, gues
 // Disable revokes all of an account's credentials, and voids a person's
 // approvals of whatever has not started.
 func (d *Directory) Disable(ctx context.Context, by approval.Principal, ref Ref) error {
-	return d.write(ctx, ref, func(ctx context.Context, tx *store.Tx, account Account) error {
+	return d.write(ctx, ref, func(ctx context.Context, tx *store.AccountTx, account Account) error {
 		account.Disabled, account.DisabledAt = true, tx.Time
 		if err := tx.RemoveCredentials(ctx, account.Name, revocable...); err != nil {
 			return err
 		}
-		return d.save(ctx, tx, by, "account_disabled", account)
+		return d.save(ctx, tx, by, auditlog.AccountDisabled, account)
 	})
 }
 
 // Enable lets a disabled account be given credentials again.
 func (d *Directory) Enable(ctx context.Context, by approval.Principal, ref Ref) error {
-	return d.write(ctx, ref, func(ctx context.Context, tx *store.Tx, account Account) error {
+	return d.write(ctx, ref, func(ctx context.Context, tx *store.AccountTx, account Account) error {
 		account.Disabled = false
-		return d.save(ctx, tx, by, "account_enabled", account)
+		return d.save(ctx, tx, by, auditlog.AccountEnabled, account)
 	})
 }
 
 // List returns the accounts of one kind.
 func (d *Directory) List(ctx context.Context, kind approval.Kind) ([]Account, error) {
-	accounts, err := d.store.Accounts(ctx)
+	accounts, err := d.store.AllAccounts(ctx)
 	return slices.DeleteFunc(accounts, func(a Account) bool { return a.Kind != kind }), err
 }
 
@@ -181,8 +181,8 @@ func (d *Directory) find(ctx context.Context, from store.Reader, ref Ref) (Accou
 	return account, err
 }
 
-func (d *Directory) write(ctx context.Context, ref Ref, write func(context.Context, *store.Tx, Account) error) error {
-	return d.store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+func (d *Directory) write(ctx context.Context, ref Ref, write func(context.Context, *store.AccountTx, Account) error) error {
+	return d.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error {
 		account, err := d.find(ctx, tx.Reader, ref)
 		if err != nil {
 			return err
@@ -191,7 +191,7 @@ func (d *Directory) write(ctx context.Context, ref Ref, write func(context.Conte
 	})
 }
 
-func (d *Directory) save(ctx context.Context, tx *store.Tx, by approval.Principal, event string, account Account) error {
+func (d *Directory) save(ctx context.Context, tx *store.AccountTx, by approval.Principal, event auditlog.Event, account Account) error {
 	if err := d.tidy(&account); err != nil {
 		return err
 	}
@@ -212,7 +212,7 @@ func (d *Directory) save(ctx context.Context, tx *store.Tx, by approval.Principa
 	return record(tx, by, event, account, auditlog.Details{"groups": account.Groups, "admin": account.Admin, "actions": account.Actions, "email": account.Email})
 }
 
-func record(tx *store.Tx, by approval.Principal, event string, account Account, details auditlog.Details) error {
+func record(tx *store.AccountTx, by approval.Principal, event auditlog.Event, account Account, details auditlog.Details) error {
 	details["account"], details["kind"] = account.Name, account.Kind
-	return tx.Append(auditlog.Entry{Subject: auditlog.Subject{Event: event}.By(by), Details: details})
+	return tx.Log(event, by, details)
 }

@@ -77,7 +77,7 @@ func (p *Passkeys) finish(r *http.Request, name, purpose, response string) (acco
 		return account, nil, err
 	}
 	var key passkey
-	err = p.store.Write(r.Context(), func(ctx context.Context, tx *store.Tx) (err error) {
+	err = p.store.Write(r.Context(), func(ctx context.Context, tx *store.AccountTx) (err error) {
 		var c store.Credential
 		if c, key, err = lookUp[passkey](ctx, tx.Reader, KindPasskey, string(parsed.RawID), ErrBadPasskey); err != nil {
 			return err

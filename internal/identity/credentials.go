@@ -55,7 +55,7 @@ type Credential struct {
 }
 
 // keep stores the hash of what will be presented. A zero lifetime is for good.
-func keep(ctx context.Context, tx *store.Tx, kind, presented, account string, lifetime time.Duration, data any) error {
+func keep(ctx context.Context, tx *store.AccountTx, kind, presented, account string, lifetime time.Duration, data any) error {
 	c := store.Credential{Hash: secret.Hash(presented), Kind: kind, Account: account}
 	if lifetime > 0 {
 		c.ExpiresAt = tx.Time.Add(lifetime)
@@ -78,11 +78,11 @@ func lookUp[Data any](ctx context.Context, from store.Reader, kind, presented st
 }
 
 // spend is lookUp for what works once. It is gone even if what follows fails.
-func spend[Data any](ctx context.Context, s *store.Store, kind, presented string, refusal error) (c store.Credential, data Data, err error) {
+func spend[Data any](ctx context.Context, s store.Accounts, kind, presented string, refusal error) (c store.Credential, data Data, err error) {
 	if _, _, err := lookUp[Data](ctx, s.Reader, kind, presented, refusal); err != nil {
 		return c, data, err // strangers do not get to hold up the writer
 	}
-	err = s.Write(ctx, func(ctx context.Context, tx *store.Tx) (err error) {
+	err = s.Write(ctx, func(ctx context.Context, tx *store.AccountTx) (err error) {
 		if c, data, err = lookUp[Data](ctx, tx.Reader, kind, presented, refusal); err != nil {
 			return err
 		}
@@ -112,7 +112,7 @@ func (d *Directory) Credentials(ctx context.Context, ref Ref, kind string) ([]Cr
 
 // Revoke removes the account's token or passkey with an id or, if id is empty, all of that kind.
 func (d *Directory) Revoke(ctx context.Context, by approval.Principal, ref Ref, kind, id string) error {
-	return d.write(ctx, ref, func(ctx context.Context, tx *store.Tx, account Account) error {
+	return d.write(ctx, ref, func(ctx context.Context, tx *store.AccountTx, account Account) error {
 		credentials, err := tx.Credentials(ctx, account.Name, kind)
 		if err != nil {
 			return err
@@ -125,7 +125,7 @@ func (d *Directory) Revoke(ctx context.Context, by approval.Principal, ref Ref, 
 			if err := tx.RemoveCredential(ctx, credential.Hash); err != nil {
 				return err
 			}
-			if err := record(tx, by, kind+"_revoked", account, auditlog.Details{"id": secret.ID(credential.Hash)}); err != nil {
+			if err := record(tx, by, auditlog.Event(kind+"_revoked"), account, auditlog.Details{"id": secret.ID(credential.Hash)}); err != nil {
 				return err
 			}
 		}

@@ -26,7 +26,7 @@ type Invitation struct {
 // Invite returns an invitation's token, and ends the earlier one for that name.
 func (d *Directory) Invite(ctx context.Context, by approval.Principal, invitation Invitation) (string, error) {
 	token := secret.NewToken(kindInvitation)
-	return token, d.store.Write(ctx, func(ctx context.Context, tx *store.Tx) (err error) {
+	return token, d.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) (err error) {
 		account := Account{Kind: approval.KindPerson}
 		if invitation.Name != "" {
 			if account, err = d.find(ctx, tx.Reader, Person(invitation.Name)); err != nil {
@@ -42,7 +42,7 @@ func (d *Directory) Invite(ctx context.Context, by approval.Principal, invitatio
 		if err := keep(ctx, tx, kindInvitation, token, account.Name, InvitationLifetime, Invitation{account.Name, invitation.Visit}); err != nil {
 			return err
 		}
-		return record(tx, by, "invited", account, auditlog.Details{})
+		return record(tx, by, auditlog.Invited, account, auditlog.Details{})
 	})
 }
 
@@ -56,7 +56,7 @@ func readInvitation(ctx context.Context, from store.Reader, token string) (Invit
 	if err != nil || invitation.Name != "" {
 		return invitation, err
 	}
-	accounts, err := from.Accounts(ctx)
+	accounts, err := from.AllAccounts(ctx)
 	if slices.ContainsFunc(accounts, func(a Account) bool { return a.Admin }) {
 		return invitation, ErrBadInvitation // there is a first administrator already
 	}
@@ -66,7 +66,7 @@ func readInvitation(ctx context.Context, from store.Reader, token string) (Invit
 // Accept uses an invitation up. Only a visit may go without an enrolment, and
 // chosenName counts only for the first administrator.
 func (d *Directory) Accept(ctx context.Context, token, chosenName string, enrolment Enrolment) (person approval.Principal, err error) {
-	err = d.store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+	err = d.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error {
 		invitation, err := readInvitation(ctx, tx.Reader, token)
 		if err != nil {
 			return err
@@ -94,7 +94,7 @@ func (d *Directory) Accept(ctx context.Context, token, chosenName string, enrolm
 	return person, err
 }
 
-func (d *Directory) invitee(ctx context.Context, tx *store.Tx, invitation Invitation, chosenName string) (Account, error) {
+func (d *Directory) invitee(ctx context.Context, tx *store.AccountTx, invitation Invitation, chosenName string) (Account, error) {
 	if invitation.Name != "" {
 		account, err := active(ctx, tx.Reader, invitation.Name, ErrBadInvitation)
 		if err == nil {

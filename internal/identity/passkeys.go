@@ -88,7 +88,7 @@ type challengeData struct {
 }
 
 func (p *Passkeys) keepChallenge(ctx context.Context, challenge, name string, data challengeData) error {
-	return p.store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+	return p.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error {
 		return keep(ctx, tx, kindChallenge, challenge, name, challengeLifetime, data)
 	})
 }
@@ -157,7 +157,7 @@ func (p *Passkeys) FinishEnrolment(r *http.Request, name, response string) (Enro
 	if publicKey == nil || err != nil {
 		return nil, ErrBadPasskey
 	}
-	return func(ctx context.Context, tx *store.Tx, by approval.Principal, account Account) error {
+	return func(ctx context.Context, tx *store.AccountTx, by approval.Principal, account Account) error {
 		id := string(credential.ID)
 		if _, err := tx.Credential(ctx, KindPasskey, id); !errors.Is(err, store.ErrNotFound) {
 			return errors.Join(ErrBadPasskey, err)
@@ -165,6 +165,6 @@ func (p *Passkeys) FinishEnrolment(r *http.Request, name, response string) (Enro
 		if err := keep(ctx, tx, KindPasskey, id, account.Name, 0, passkey{publicKey.Bytes, session.UserID, encoded}); err != nil {
 			return err
 		}
-		return record(tx, by, "passkey_added", account, auditlog.Details{"id": secret.ID(secret.Hash(id)), "public_key": publicKey.Bytes})
+		return record(tx, by, auditlog.PasskeyAdded, account, auditlog.Details{"id": secret.ID(secret.Hash(id)), "public_key": publicKey.Bytes})
 	}, nil
 }

@@ -44,7 +44,7 @@ func (p password) derive(text string) []byte {
 }
 
 // An Enrolment is a checked password or passkey that an account is about to be given.
-type Enrolment func(ctx context.Context, tx *store.Tx, by approval.Principal, account Account) error
+type Enrolment func(ctx context.Context, tx *store.AccountTx, by approval.Principal, account Account) error
 
 // NewPassword prepares a password, which replaces the account's earlier one and ends its sessions.
 func NewPassword(text string) (Enrolment, error) {
@@ -53,7 +53,7 @@ func NewPassword(text string) (Enrolment, error) {
 	}
 	hashed := freshPassword()
 	hashed.Key = hashed.derive(text)
-	return func(ctx context.Context, tx *store.Tx, by approval.Principal, account Account) error {
+	return func(ctx context.Context, tx *store.AccountTx, by approval.Principal, account Account) error {
 		if err := checkLocal(ctx, tx.Reader, account); err != nil {
 			return err
 		}
@@ -63,13 +63,13 @@ func NewPassword(text string) (Enrolment, error) {
 		if err := keep(ctx, tx, kindPassword, rand.Text(), account.Name, 0, hashed); err != nil {
 			return err
 		}
-		return record(tx, by, "password_set", account, auditlog.Details{})
+		return record(tx, by, auditlog.PasswordSet, account, auditlog.Details{})
 	}, nil
 }
 
 // Enrol gives a person, who has proved again who they are, a password or a passkey.
 func (d *Directory) Enrol(ctx context.Context, person approval.Principal, enrolment Enrolment) error {
-	return d.write(ctx, Person(person.Name), func(ctx context.Context, tx *store.Tx, account Account) error {
+	return d.write(ctx, Person(person.Name), func(ctx context.Context, tx *store.AccountTx, account Account) error {
 		if err := checkEnabled(account); err != nil {
 			return err
 		}

@@ -90,7 +90,7 @@ func (p *Provider) Begin(ctx context.Context, flow Flow) (location, cookie strin
 	if flow.Proving {
 		options = append(options, oauth2.SetAuthURLParam("prompt", "login"), oauth2.SetAuthURLParam("max_age", "0"))
 	}
-	return config.AuthCodeURL(stateOf(verifier), options...), verifier, p.store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+	return config.AuthCodeURL(stateOf(verifier), options...), verifier, p.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error {
 		return keep(ctx, tx, kindFlow, verifier, "", FlowLifetime, flow)
 	})
 }

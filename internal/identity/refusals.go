@@ -35,7 +35,7 @@ func (d *Directory) LogRefusal(r *http.Request, by approval.Principal, attempt s
 	if details["code"] = code; explained {
 		details["detail"] = detail
 	}
-	_ = d.store.LogRefusal(r.Context(), auditlog.Subject{}.By(by), details)
+	_ = d.store.LogRefusal(r.Context(), by, details)
 }
 
 // Admit limits the work that strangers can cause, by their address.

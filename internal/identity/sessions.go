@@ -24,14 +24,14 @@ type sessionData struct {
 // StartSession returns the cookie's value for a person who has just been authenticated.
 func (d *Directory) StartSession(ctx context.Context, person approval.Principal) (string, error) {
 	session := secret.NewToken(kindSession)
-	return session, d.write(ctx, Person(person.Name), func(ctx context.Context, tx *store.Tx, account Account) error {
+	return session, d.write(ctx, Person(person.Name), func(ctx context.Context, tx *store.AccountTx, account Account) error {
 		if account.Disabled {
 			return ErrNotAdmitted
 		}
 		if err := keep(ctx, tx, kindSession, session, account.Name, SessionLifetime, sessionData{person.Method}); err != nil {
 			return err
 		}
-		return record(tx, person, "signed_in", account, auditlog.Details{})
+		return record(tx, person, auditlog.SignedIn, account, auditlog.Details{})
 	})
 }
 
@@ -62,7 +62,7 @@ func (d *Directory) EndSession(ctx context.Context, session string) error {
 // does not share in it.
 func (d *Directory) NewProof(ctx context.Context, person approval.Principal, session string) (string, error) {
 	proof := secret.NewToken(kindProof)
-	return proof, d.store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+	return proof, d.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error {
 		return keep(ctx, tx, kindProof, proof+session, person.Name, proofLifetime, nil)
 	})
 }

@@ -30,7 +30,7 @@ func (p *Provider) admit(ctx context.Context, claims map[string]any) (person app
 	if claims["email_verified"] == true || claims["email_verified"] == "true" { // as Cognito and Entra write it
 		email = text("email")
 	}
-	err = p.store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+	err = p.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error {
 		var account Account
 		link, err := tx.Credential(ctx, kindSubject, subject)
 		if err == nil {
@@ -55,7 +55,7 @@ func (p *Provider) admit(ctx context.Context, claims map[string]any) (person app
 
 // link takes over an account that was added under a verified email address.
 // Anyone else needs a group, since many providers vouch for the whole world.
-func (p *Provider) link(ctx context.Context, tx *store.Tx, subject string, newcomer Account, verified bool) (Account, error) {
+func (p *Provider) link(ctx context.Context, tx *store.AccountTx, subject string, newcomer Account, verified bool) (Account, error) {
 	turnAway := func(why string) error { return fmt.Errorf("%w: %.100q %s", ErrNotAdmitted, newcomer.Name, why) }
 	if p.checkName(newcomer.Name) != nil {
 		return newcomer, turnAway("is no name for an account, and the provider gives no verified email")
@@ -81,18 +81,18 @@ func (p *Provider) link(ctx context.Context, tx *store.Tx, subject string, newco
 		err = keep(ctx, tx, kindSubject, subject, account.Name, 0, nil)
 	}
 	if err == nil {
-		err = record(tx, account.Principal(methodProvider), "provider_linked", account, auditlog.Details{"subject": p.secrets.Scrub(subject)})
+		err = record(tx, account.Principal(methodProvider), auditlog.ProviderLinked, account, auditlog.Details{"subject": p.secrets.Scrub(subject)})
 	}
 	return account, err
 }
 
 // Unlink lets a person be linked to another identity, or be invited.
 func (d *Directory) Unlink(ctx context.Context, by approval.Principal, ref Ref) error {
-	return d.write(ctx, ref, func(ctx context.Context, tx *store.Tx, account Account) error {
+	return d.write(ctx, ref, func(ctx context.Context, tx *store.AccountTx, account Account) error {
 		if err := tx.RemoveCredentials(ctx, account.Name, kindSubject, kindSession); err != nil {
 			return err
 		}
-		return record(tx, by, "provider_unlinked", account, auditlog.Details{})
+		return record(tx, by, auditlog.ProviderUnlinked, account, auditlog.Details{})
 	})
 }
 

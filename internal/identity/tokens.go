@@ -9,6 +9,7 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/freshstack"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/store"
 )
@@ -16,14 +17,14 @@ import (
 // NewToken returns a further token for an account. Only its hash is kept.
 func (d *Directory) NewToken(ctx context.Context, by approval.Principal, ref Ref) (string, error) {
 	token := secret.NewToken(string(ref.Kind))
-	return token, d.write(ctx, ref, func(ctx context.Context, tx *store.Tx, account Account) error {
+	return token, d.write(ctx, ref, func(ctx context.Context, tx *store.AccountTx, account Account) error {
 		if err := checkEnabled(account); err != nil {
 			return err
 		}
 		if err := keep(ctx, tx, KindToken, token, account.Name, 0, nil); err != nil {
 			return err
 		}
-		return record(tx, by, "token_added", account, auditlog.Details{"id": secret.ID(secret.Hash(token))})
+		return record(tx, by, auditlog.TokenAdded, account, auditlog.Details{"id": secret.ID(secret.Hash(token))})
 	})
 }
 
@@ -44,7 +45,7 @@ func (d *Directory) Caller(r *http.Request) (approval.Principal, error) {
 	}
 	var account Account
 	var err error
-	store.Aside(func() { account, err = d.store.AccountOf(r.Context(), KindToken, header[1]) })
+	freshstack.Run(func() { account, err = d.store.AccountOf(r.Context(), KindToken, header[1]) })
 	if account.Disabled {
 		err = store.ErrNotFound
 	}

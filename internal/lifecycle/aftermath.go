@@ -27,7 +27,7 @@ func (c Restore) apply(s *step) error {
 		s.RevisedAt, s.ExpiresAt = s.world.Now, s.world.Now.Add(time.Duration(s.DecideWithin)*time.Millisecond)
 		details := s.revisionDetails()
 		details["salt"], details["restored"] = s.Salt, true
-		s.record("revised", gate, details)
+		s.record(auditlog.Revised, gate, details)
 	}
 	return nil
 }

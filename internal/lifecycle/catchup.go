@@ -68,7 +68,7 @@ func (s *step) voidLapsedApprovals() {
 	}
 	for _, decision := range s.Decisions {
 		if lapsed(decision) {
-			s.record("approval_voided", gate, auditlog.Details{"approver": decision.By})
+			s.record(auditlog.ApprovalVoided, gate, auditlog.Details{"approver": decision.By})
 		}
 	}
 	s.Decisions = slices.DeleteFunc(slices.Clone(s.Decisions), lapsed)

@@ -38,7 +38,7 @@ func (c Decide) apply(s *step) error {
 	}
 	if c.Verdict == approval.Reject {
 		s.State = approval.Rejected
-		c.store(s, "rejected")
+		c.store(s, auditlog.Rejected)
 		return nil
 	}
 
@@ -55,11 +55,11 @@ func (c Decide) apply(s *step) error {
 	if s.approvals(definition)+1 >= s.asked(definition).Quorum {
 		s.authorize(approval.ByPerson, definition)
 	}
-	c.store(s, "approved")
+	c.store(s, auditlog.Approved)
 	return nil
 }
 
-func (c Decide) store(s *step, event string) {
+func (c Decide) store(s *step, event auditlog.Event) {
 	s.Decisions = append(s.Decisions, approval.Decision{
 		By: c.By.Name, Method: c.By.Method, Verdict: c.Verdict, Comment: c.Comment,
 		Revision: s.Revision, Digest: s.Digest, At: s.world.Now, Assertion: c.Assertion,

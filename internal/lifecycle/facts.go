@@ -50,7 +50,7 @@ func (s *step) checkFacts(definition Definition) error {
 	if failed := s.world.Facts; err != nil && failed != nil && failed.Failure != nil {
 		if s.refusedButKept = !s.Delayed; !s.Delayed {
 			s.Delayed = true
-			s.record("delayed", gate, auditlog.Details{"detail": failed.Failure.Detail})
+			s.record(auditlog.Delayed, gate, auditlog.Details{"detail": failed.Failure.Detail})
 		}
 		return approval.ErrUnavailable.Errorf("nothing was claimed, so try again: %s", failed.Failure.Detail)
 	}

@@ -17,13 +17,13 @@ type Switch func(world World, by approval.Principal, action string) ([]approval.
 
 // Pause is a [Switch].
 func Pause(world World, by approval.Principal, action string) ([]approval.Pause, auditlog.Entry, error) {
-	others, entry, err := switchOff(world, by, action, "paused")
+	others, entry, err := switchOff(world, by, action, auditlog.Paused)
 	return append(others, approval.Pause{Action: action, By: by.Name, At: world.Now}), entry, err
 }
 
 // Resume is a [Switch].
 func Resume(world World, by approval.Principal, action string) ([]approval.Pause, auditlog.Entry, error) {
-	others, entry, err := switchOff(world, by, action, "resumed")
+	others, entry, err := switchOff(world, by, action, auditlog.Resumed)
 	if action == "" {
 		others = others[:0]
 	} else if err == nil && IsPaused(others, action) {
@@ -32,7 +32,7 @@ func Resume(world World, by approval.Principal, action string) ([]approval.Pause
 	return others, entry, err
 }
 
-func switchOff(world World, by approval.Principal, action, event string) (others []approval.Pause, entry auditlog.Entry, err error) {
+func switchOff(world World, by approval.Principal, action string, event auditlog.Event) (others []approval.Pause, entry auditlog.Entry, err error) {
 	others = slices.DeleteFunc(append([]approval.Pause{}, world.Pauses...), func(pause approval.Pause) bool { return pause.Action == action })
 	if !IsAdmin(by) {
 		err = approval.ErrForbidden.Errorf("only an administrator may pause or resume")

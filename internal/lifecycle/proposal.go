@@ -94,7 +94,7 @@ func (p Proposal) ComputeDigest() string {
 }
 
 // Subject is the proposal as a log record names it.
-func (p Proposal) Subject(event string) auditlog.Subject {
+func (p Proposal) Subject(event auditlog.Event) auditlog.Subject {
 	return auditlog.Subject{Event: event, Proposal: p.ID, Action: p.Action, Revision: p.Revision, Digest: p.Digest, State: p.State}
 }
 

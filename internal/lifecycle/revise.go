@@ -95,7 +95,7 @@ func checkEdit(before, after []byte, editable []string) error {
 
 // BeginsRevision reports whether an entry records new arguments.
 func BeginsRevision(entry auditlog.Entry) bool {
-	return entry.Event == "proposed" || entry.Event == "revised"
+	return entry.Event == auditlog.Proposed || entry.Event == auditlog.Revised
 }
 
 // beginRevision is the only place where arguments are set, and it always
@@ -121,9 +121,9 @@ func (s *step) beginRevision(by approval.Principal, arguments, facts []byte, def
 	if s.Rule > 0 {
 		s.When = policy.Rules[s.Rule-1].When
 	}
-	event, details := "revised", s.revisionDetails()
+	event, details := auditlog.Revised, s.revisionDetails()
 	if s.Revision == 1 {
-		event = "proposed"
+		event = auditlog.Proposed
 		maps.Copy(details, auditlog.Details{
 			"scope": s.Scope, "reason": s.Reason, "target": s.Target, "definition": s.Definition, "salt": s.Salt,
 		})
@@ -136,7 +136,7 @@ func (s *step) beginRevision(by approval.Principal, arguments, facts []byte, def
 			authority = approval.ByRule
 		}
 		s.authorize(authority, definition)
-		s.record("allowed", gate, auditlog.Details{"authorized_by": s.AuthorizedBy})
+		s.record(auditlog.Allowed, gate, auditlog.Details{"authorized_by": s.AuthorizedBy})
 	}
 }
 

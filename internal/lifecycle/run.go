@@ -69,7 +69,7 @@ func (s *step) claim(by approval.Principal, tokenHash string) error {
 	if !s.Claimable {
 		s.ResultDue = s.ResultDue.Add(Grace)
 	}
-	s.record("claimed", by, auditlog.Details{"authorized_by": string(s.AuthorizedBy)})
+	s.record(auditlog.Claimed, by, auditlog.Details{"authorized_by": string(s.AuthorizedBy)})
 	return nil
 }
 
@@ -112,7 +112,7 @@ func (s *step) takeResult(by approval.Principal, state approval.State, result ap
 	case s.Ending != nil && s.Ending.Cause == approval.Resolved && s.Ending.LateResult == "" && !s.Erased:
 		// The finding stands, but this is evidence that cannot be had again.
 		s.Result, s.Ending = &result, &approval.Ending{Cause: approval.Resolved, By: s.Ending.By, Comment: s.Ending.Comment, LateResult: state}
-		s.record("late_result", by, auditlog.Details{"state": state, "result": result})
+		s.record(auditlog.LateResult, by, auditlog.Details{"state": state, "result": result})
 		s.refusedButKept = true
 		return s.wrongState("a person has settled it; this result is kept beside their finding")
 	case s.State != approval.Running && s.State != approval.Unknown:
@@ -124,7 +124,7 @@ func (s *step) takeResult(by approval.Principal, state approval.State, result ap
 
 func (s *step) finish(by approval.Principal, state approval.State, result approval.Result) {
 	s.State, s.Result = state, &result
-	s.record("result", by, auditlog.Details{"result": result})
+	s.record(auditlog.Result, by, auditlog.Details{"result": result})
 }
 
 // Resolve is a person's finding on an unknown outcome.

@@ -72,7 +72,7 @@ type step struct {
 // gate is the actor of what nobody asked for.
 var gate approval.Principal
 
-func (s *step) record(event string, by approval.Principal, details auditlog.Details) {
+func (s *step) record(event auditlog.Event, by approval.Principal, details auditlog.Details) {
 	s.UpdatedAt = s.world.Now
 	s.log = append(s.log, auditlog.Entry{Subject: s.Subject(event).By(by), Details: details})
 }
@@ -80,9 +80,9 @@ func (s *step) record(event string, by approval.Principal, details auditlog.Deta
 func (s *step) end(state approval.State, by approval.Principal, cause approval.Cause, comment string) {
 	s.State = state
 	s.Ending = &approval.Ending{Cause: cause, By: by.Name, Comment: comment}
-	event := string(state)
+	event := auditlog.Event(state)
 	if cause == approval.Resolved {
-		event = "resolved"
+		event = auditlog.Resolved
 	}
 	s.record(event, by, auditlog.Details{"cause": cause, "comment": comment})
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/visto/visto/internal/chatwire"
 	"github.com/visto/visto/internal/mandapi"
-	"github.com/visto/visto/internal/mandapi/mandapitest"
+	"github.com/visto/visto/internal/testkit/mandapitest"
 )
 
 func complete(t *testing.T, script ...http.HandlerFunc) (mandapi.Reply, error) {

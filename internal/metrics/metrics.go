@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/notify"
 	"github.com/visto/visto/internal/store"
@@ -51,9 +52,9 @@ func New(s *store.Store, notifier *notify.Notifier, logger *slog.Logger) http.Ha
 			logger.Warn("refused; `visto audit export` says why", "code", event.Code, "proposal", event.Proposal, "action", event.Action, "actor", event.Actor)
 			return
 		}
-		logger.Info(event.Event, "proposal", event.Proposal, "action", event.Action, "state", event.State, "actor", event.Actor)
-		if (event.Event == "approved" || event.Event == "rejected") && event.State != approval.Pending {
-			decisions.WithLabelValues(event.Action, event.Event).Observe(event.Waited.Seconds())
+		logger.Info(string(event.Event), "proposal", event.Proposal, "action", event.Action, "state", event.State, "actor", event.Actor)
+		if (event.Event == auditlog.Approved || event.Event == auditlog.Rejected) && event.State != approval.Pending {
+			decisions.WithLabelValues(event.Action, string(event.Event)).Observe(event.Waited.Seconds())
 		}
 	})
 	registry := prometheus.NewRegistry()

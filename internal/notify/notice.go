@@ -58,17 +58,17 @@ func due(record auditlog.Record) map[string]time.Time {
 		ExpiresAt time.Time `json:"expires_at"`
 	}
 	switch event := record.Event; {
-	case event == "proposed" || event == "revised":
+	case event == auditlog.Proposed || event == "revised":
 		if json.Unmarshal(record.Details, &asked) != nil || asked.Quorum == 0 {
 			return nil
 		}
 		warning := min(asked.ExpiresAt.Sub(at)/4, longestWarning)
-		return map[string]time.Time{map[string]string{"proposed": pending, "revised": revised}[event]: at, expiring: asked.ExpiresAt.Add(-warning)}
-	case (event == "approved" || event == "allowed") && record.State == approval.Approved:
+		return map[string]time.Time{map[auditlog.Event]string{auditlog.Proposed: pending, auditlog.Revised: revised}[event]: at, expiring: asked.ExpiresAt.Add(-warning)}
+	case (event == auditlog.Approved || event == auditlog.Allowed) && record.State == approval.Approved:
 		return map[string]time.Time{approved: at}
-	case event == "result" && record.State == approval.Unknown:
+	case event == auditlog.Result && record.State == approval.Unknown:
 		return map[string]time.Time{unknown: at}
-	case slices.Contains([]string{"result", "resolved", "rejected", "expired", "canceled"}, event):
+	case slices.Contains([]auditlog.Event{auditlog.Result, auditlog.Resolved, auditlog.Rejected, auditlog.Expired, auditlog.Canceled}, event):
 		return map[string]time.Time{ended: at}
 	}
 	return nil
@@ -76,10 +76,10 @@ func due(record auditlog.Record) map[string]time.Time {
 
 // queue moves a channel on through the log, in the same commit as the notices that it makes.
 func (n *Notifier) queue(ctx context.Context, channel Channel) (moved bool, err error) {
-	if next, err := n.Store.Unqueued(ctx, channel.Name, 1); len(next) == 0 {
+	if next, err := n.Outbox.Unqueued(ctx, channel.Name, 1); len(next) == 0 {
 		return false, err
 	}
-	return true, n.Store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+	return true, n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error {
 		records, err := tx.Unqueued(ctx, channel.Name, recordsAtOnce)
 		if len(records) == 0 {
 			return err
@@ -96,7 +96,7 @@ func (n *Notifier) queue(ctx context.Context, channel Channel) (moved bool, err 
 	})
 }
 
-func noticesOf(ctx context.Context, tx *store.Tx, channel Channel, record auditlog.Record) (notices []store.Notice, err error) {
+func noticesOf(ctx context.Context, tx *store.OutboxTx, channel Channel, record auditlog.Record) (notices []store.Notice, err error) {
 	for kind, at := range due(record) {
 		if len(channel.Kinds) > 0 && !slices.Contains(channel.Kinds, kind) || tx.Time.Sub(at) > giveUpAfter {
 			continue
@@ -115,14 +115,14 @@ func noticesOf(ctx context.Context, tx *store.Tx, channel Channel, record auditl
 }
 
 // approvers leaves out whoever did the thing that is told of.
-func approvers(ctx context.Context, tx *store.Tx, record auditlog.Record) (names []string, err error) {
+func approvers(ctx context.Context, tx *store.OutboxTx, record auditlog.Record) (names []string, err error) {
 	p, err := tx.Proposal(ctx, record.Proposal)
 	if err != nil {
 		return nil, err
 	}
-	accounts, err := tx.Accounts(ctx)
+	accounts, err := tx.AllAccounts(ctx)
 	for _, account := range accounts {
-		if account.Address() != "" && lifecycle.IsApprover(p.View(), account.Principal("")) && (account.Name != record.Actor || record.Event == "revised") {
+		if account.Address() != "" && lifecycle.IsApprover(p.View(), account.Principal("")) && (account.Name != record.Actor || record.Event == auditlog.Revised) {
 			names = append(names, account.Name)
 		}
 	}
@@ -134,11 +134,11 @@ var errNotYet = errors.New("the action is paused")
 
 // compose reports whether the notice is still worth sending.
 func (n *Notifier) compose(ctx context.Context, channel Channel, waiting store.Notice) (_ notice, wanted bool, err error) {
-	record, err := n.Store.Record(ctx, waiting.Seq)
+	record, err := n.Outbox.Record(ctx, waiting.Seq)
 	if err != nil {
 		return notice{}, false, err
 	}
-	p, err := n.Store.Proposal(ctx, record.Proposal)
+	p, err := n.Outbox.Proposal(ctx, record.Proposal)
 	if err != nil {
 		return notice{}, false, err
 	}
@@ -146,13 +146,13 @@ func (n *Notifier) compose(ctx context.Context, channel Channel, waiting store.N
 	asksForDecision := waiting.Kind == expiring || !forProgram && (waiting.Kind == pending || waiting.Kind == revised)
 	wanted = (forProgram || p.NeedsPerson() || waiting.Kind == unknown) && (!asksForDecision || p.State == approval.Pending && p.Revision == record.Revision)
 	if forProgram && waiting.Kind == approved && p.State == approval.Approved {
-		if pauses, err := n.Store.Pauses(ctx); err != nil || lifecycle.IsPaused(pauses, p.Action) {
+		if pauses, err := n.Outbox.Pauses(ctx); err != nil || lifecycle.IsPaused(pauses, p.Action) {
 			return notice{}, false, cmp.Or(err, errNotYet)
 		}
 	}
 	var person store.Account
 	if waiting.Recipient != "" {
-		if person, err = n.Store.Account(ctx, waiting.Recipient); err != nil {
+		if person, err = n.Outbox.Account(ctx, waiting.Recipient); err != nil {
 			return notice{}, false, err
 		}
 		mayAct := map[bool]func(approval.Proposal, approval.Principal) bool{false: lifecycle.IsApprover, true: lifecycle.Awaits}[waiting.Kind == expiring]

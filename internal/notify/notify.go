@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/store"
@@ -53,7 +54,7 @@ type refusal struct {
 // A Notifier serves the channels of one node.
 type Notifier struct {
 	Channels  []Channel
-	Store     *store.Store
+	Outbox    store.Outbox
 	PublicURL string
 	// Language is for Slack, and for people who have not chosen one.
 	Language string
@@ -66,7 +67,7 @@ type Notifier struct {
 // Start returns once the channels have their place in the log. Wait returns after ctx has ended.
 func (n *Notifier) Start(ctx context.Context) (wait func(), err error) {
 	var workers sync.WaitGroup
-	if err := n.Store.Write(context.WithoutCancel(ctx), n.openChannels); err != nil {
+	if err := n.Outbox.Write(context.WithoutCancel(ctx), n.openChannels); err != nil {
 		return workers.Wait, err
 	}
 	for _, channel := range n.Channels {
@@ -77,7 +78,7 @@ func (n *Notifier) Start(ctx context.Context) (wait func(), err error) {
 
 // openChannels takes a new channel that stands where one of its type has gone
 // to be the same one, with a corrected address, and gives it that one's notices.
-func (n *Notifier) openChannels(ctx context.Context, tx *store.Tx) error {
+func (n *Notifier) openChannels(ctx context.Context, tx *store.OutboxTx) error {
 	known, err := tx.Channels(ctx)
 	gone := slices.DeleteFunc(slices.Clone(known), func(name string) bool {
 		return slices.ContainsFunc(n.Channels, func(channel Channel) bool { return channel.Name == name })
@@ -96,9 +97,7 @@ func (n *Notifier) openChannels(ctx context.Context, tx *store.Tx) error {
 	}
 	for _, name := range gone {
 		if err == nil {
-			err = errors.Join(tx.CloseChannel(ctx, name), tx.Append(auditlog.Entry{
-				Subject: auditlog.Subject{Event: "notice_dropped"}, Details: auditlog.Details{"channel": name, "error": "the channel is no longer configured"},
-			}))
+			err = errors.Join(tx.CloseChannel(ctx, name), tx.Log(auditlog.NoticeDropped, approval.Principal{}, auditlog.Details{"channel": name, "error": "the channel is no longer configured"}))
 		}
 	}
 	return err
@@ -107,7 +106,7 @@ func (n *Notifier) openChannels(ctx context.Context, tx *store.Tx) error {
 // Health returns that of each channel.
 func (n *Notifier) Health(ctx context.Context) (all []store.ChannelHealth, err error) {
 	for _, channel := range n.Channels {
-		health, err := n.Store.ChannelHealth(ctx, channel.Name)
+		health, err := n.Outbox.ChannelHealth(ctx, channel.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -117,7 +116,7 @@ func (n *Notifier) Health(ctx context.Context) (all []store.ChannelHealth, err e
 }
 
 func (n *Notifier) serve(ctx context.Context, channel Channel) {
-	committed, stop := n.Store.Watch(store.Anything)
+	committed, stop := n.Outbox.WatchLog()
 	defer stop()
 	poll := time.NewTicker(pollEvery)
 	defer poll.Stop()
@@ -155,18 +154,18 @@ func (n *Notifier) sendNext(ctx context.Context, channel Channel) (found bool, e
 		failure = channel.Sender.send(sending, notice)
 	}
 	if errors.Is(failure, errNotYet) {
-		return true, n.Store.Write(ctx, func(ctx context.Context, tx *store.Tx) error { return tx.Postpone(ctx, waiting, 2*pollEvery, "") })
+		return true, n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error { return tx.Postpone(ctx, waiting, 2*pollEvery, "") })
 	} else if failure == nil {
-		return true, n.Store.Write(ctx, func(ctx context.Context, tx *store.Tx) error { return tx.Dequeue(ctx, waiting) })
+		return true, n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error { return tx.Dequeue(ctx, waiting) })
 	}
 	return true, n.retryLater(ctx, waiting, failure)
 }
 
 func (n *Notifier) take(ctx context.Context, channel Channel) (waiting store.Notice, err error) {
-	if _, err := n.Store.DueNotice(ctx, channel.Name, n.Store.Now()); err != nil { // an idle channel leaves the writer alone
+	if _, err := n.Outbox.DueNotice(ctx, channel.Name, n.Outbox.Now()); err != nil { // an idle channel leaves the writer alone
 		return waiting, err
 	}
-	err = n.Store.Write(ctx, func(ctx context.Context, tx *store.Tx) (err error) {
+	err = n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) (err error) {
 		if waiting, err = tx.DueNotice(ctx, channel.Name, tx.Time); err != nil {
 			return err
 		}
@@ -184,7 +183,7 @@ func (n *Notifier) retryLater(ctx context.Context, waiting store.Notice, cause e
 	if n.Failed(waiting.Channel); waiting.Tries == 0 {
 		n.Logger.Warn("a notice could not be delivered", "channel", waiting.Channel, "error", failure, "retrying", !said.final)
 	}
-	return n.Store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+	return n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error {
 		if !said.final && tx.Time.Sub(waiting.Since) < giveUpAfter {
 			backOff := min(firstRetry<<min(waiting.Tries, 16), longestRetry)
 			return tx.Postpone(ctx, waiting, max(backOff, min(said.pause, time.Hour)), failure)
@@ -192,8 +191,8 @@ func (n *Notifier) retryLater(ctx context.Context, waiting store.Notice, cause e
 		if err := tx.Dequeue(ctx, waiting); err != nil {
 			return err
 		}
-		return tx.Append(auditlog.Entry{Subject: auditlog.Subject{Event: "notice_dropped"}, Details: auditlog.Details{
+		return tx.Log(auditlog.NoticeDropped, approval.Principal{}, auditlog.Details{
 			"channel": waiting.Channel, "record": waiting.Seq, "error": failure,
-		}})
+		})
 	})
 }

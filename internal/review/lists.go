@@ -8,7 +8,6 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/lifecycle"
-	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/internal/visible"
 	"github.com/visto/visto/internal/web"
 )
@@ -79,7 +78,7 @@ func (p *pages) queue(v *web.Visit) error {
 	if err != nil {
 		return err
 	}
-	failing := slices.ContainsFunc(channels, func(channel store.ChannelHealth) bool { return channel.Failing > 0 })
+	failing := slices.ContainsFunc(channels, func(channel Channel) bool { return channel.Failing > 0 })
 	return v.Show(p.queuePage, map[string]any{"Waiting": waiting, "Unsettled": unsettled, "Pauses": pauses, "NoticesFail": failing})
 }
 

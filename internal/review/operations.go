@@ -5,12 +5,11 @@ import (
 	"slices"
 
 	"github.com/visto/visto/internal/lifecycle"
-	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/internal/web"
 )
 
 // channels returns the health of the service's channels, which is for administrators alone.
-func (p *pages) channels(v *web.Visit) ([]store.ChannelHealth, error) {
+func (p *pages) channels(v *web.Visit) ([]Channel, error) {
 	if p.Notices == nil || !lifecycle.IsAdmin(v.Person) {
 		return nil, nil
 	}

@@ -6,11 +6,11 @@ import (
 	"context"
 	"embed"
 	"net/http"
+	"time"
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/schema"
-	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/internal/web"
 )
 
@@ -25,10 +25,18 @@ type Accounts interface {
 	FinishApproval(r *http.Request, name, digest, response string) (*approval.Assertion, error)
 }
 
+// A Channel is one place that notices go to, with those that have failed and wait to be tried again.
+type Channel struct {
+	Name    string
+	Failing int
+	Since   time.Time
+	Error   string
+}
+
 // Service is what only the service has. An embedded inbox leaves it empty.
 type Service struct {
 	Accounts Accounts
-	Notices  func(context.Context) ([]store.ChannelHealth, error)
+	Notices  func(context.Context) ([]Channel, error)
 }
 
 type pages struct {

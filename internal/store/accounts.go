@@ -91,18 +91,18 @@ func (r Reader) AccountOf(ctx context.Context, kind, presented string) (Account,
 		WHERE hash = $1 AND kind = $2 AND expires_at IS NULL`, secret.Hash(presented), kind)
 }
 
-// Accounts returns every account, by name.
-func (r Reader) Accounts(ctx context.Context) ([]Account, error) {
+// AllAccounts returns every account, by name.
+func (r Reader) AllAccounts(ctx context.Context) ([]Account, error) {
 	return all(ctx, r.db, scanJSON[Account], `SELECT body FROM visto_accounts ORDER BY folded`)
 }
 
 // SaveAccount adds or replaces an account.
-func (tx *Tx) SaveAccount(ctx context.Context, account Account) error {
+func (tx *AccountTx) SaveAccount(ctx context.Context, account Account) error {
 	body, err := json.Marshal(account)
 	if err != nil {
 		return err
 	}
-	delete(tx.accounts, fold(account.Name))
+	delete(tx.tx.accounts, fold(account.Name))
 	return tx.exec(ctx, `INSERT INTO visto_accounts (folded, body) VALUES ($1, $2) ON CONFLICT (folded) DO UPDATE SET body = $2`,
 		fold(account.Name), string(body))
 }

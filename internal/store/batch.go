@@ -66,11 +66,11 @@ func (tx *Tx) prefetch(ctx context.Context, jobs []*job) error {
 }
 
 // inList is padded to a power of two, so that there are few queries to prepare.
-func inList(values []string) (list string, args []any) {
+func inList[Text ~string](values []Text) (list string, args []any) {
 	var c conditions
 	var params []string
 	for i := 0; i < len(values) || i&(i-1) != 0; i++ {
-		params = append(params, c.param(values[i%len(values)]))
+		params = append(params, c.param(string(values[i%len(values)])))
 	}
 	return "(" + strings.Join(params, ", ") + ")", c.args
 }

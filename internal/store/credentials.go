@@ -26,7 +26,7 @@ type Credential struct {
 }
 
 // SaveCredential adds a credential or replaces its data, and clears out the expired ones.
-func (tx *Tx) SaveCredential(ctx context.Context, c Credential) error {
+func (tx *AccountTx) SaveCredential(ctx context.Context, c Credential) error {
 	if err := tx.exec(ctx, `DELETE FROM visto_credentials WHERE expires_at <= $1`, tx.Time.UnixMilli()); err != nil {
 		return err
 	}
@@ -36,12 +36,12 @@ func (tx *Tx) SaveCredential(ctx context.Context, c Credential) error {
 }
 
 // RemoveCredential removes the one with a hash.
-func (tx *Tx) RemoveCredential(ctx context.Context, hash string) error {
+func (tx *AccountTx) RemoveCredential(ctx context.Context, hash string) error {
 	return tx.exec(ctx, `DELETE FROM visto_credentials WHERE hash = $1`, hash)
 }
 
 // RemoveCredentials removes those of an account that are of the given kinds.
-func (tx *Tx) RemoveCredentials(ctx context.Context, account string, kinds ...string) error {
+func (tx *AccountTx) RemoveCredentials(ctx context.Context, account string, kinds ...string) error {
 	for _, kind := range kinds {
 		if err := tx.exec(ctx, `DELETE FROM visto_credentials WHERE account = $1 AND kind = $2`, fold(account), kind); err != nil {
 			return err

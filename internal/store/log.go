@@ -9,6 +9,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
 )
 
@@ -33,12 +34,17 @@ func (tx *Tx) Append(entries ...auditlog.Entry) error {
 			return err
 		}
 		tx.records = append(tx.records, []any{
-			r.Seq, tx.Time.UnixMilli(), r.Event, r.Proposal, r.Action, int64(r.Revision), r.Digest, string(r.State),
+			r.Seq, tx.Time.UnixMilli(), string(r.Event), r.Proposal, r.Action, int64(r.Revision), r.Digest, string(r.State),
 			r.Actor, string(r.ActorKind), r.Method, r.DetailsHash, r.Hash, r.Salt, string(r.Details),
 		})
 		tx.touched = append(tx.touched, r.Proposal)
 	}
 	return nil
+}
+
+// LogRefusal works as [Store.LogRefusal] does, for an attempt that concerns no proposal.
+func (r Refusals) LogRefusal(ctx context.Context, by approval.Principal, details auditlog.Details) error {
+	return r.store.LogRefusal(ctx, auditlog.Subject{}.By(by), details)
 }
 
 // LogRefusal records a refused attempt, unless there have been too many. The
@@ -51,7 +57,7 @@ func (s *Store) LogRefusal(ctx context.Context, subject auditlog.Subject, detail
 	if unlogged := s.unlogged.Swap(0); unlogged > 0 {
 		details["unlogged_before"] = unlogged
 	}
-	subject.Event = "refused"
+	subject.Event = auditlog.Refused
 	s.report([]Event{{Subject: subject, Code: fmt.Sprint(details["code"])}})
 	// A caller who hangs up does not thereby stay off the record.
 	return s.Write(context.WithoutCancel(ctx), func(_ context.Context, tx *Tx) error {
@@ -82,7 +88,7 @@ func logSize(ctx context.Context, db querier) (int64, error) {
 }
 
 // RecordsAfter returns the later records of some events.
-func (r Reader) RecordsAfter(ctx context.Context, seq int64, events ...string) ([]auditlog.Record, error) {
+func (r Reader) RecordsAfter(ctx context.Context, seq int64, events ...auditlog.Event) ([]auditlog.Record, error) {
 	list, args := inList(events)
 	return all(ctx, r.db, scanRecord, fmt.Sprintf(`SELECT %s FROM visto_log WHERE event IN %s AND seq > $%d ORDER BY seq`, recordColumns, list, len(args)+1), append(args, seq)...)
 }

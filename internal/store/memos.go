@@ -12,8 +12,8 @@ import (
 func memoKey(parts []string) string { return secret.Hash(fmt.Sprintf("%q", parts)) }
 
 // Remember keeps a short value under a key, unless the key is taken.
-func (s *Store) Remember(ctx context.Context, value string, lifetime time.Duration, key ...string) (kept bool, err error) {
-	err = s.Write(ctx, func(ctx context.Context, tx *Tx) error {
+func (m Memos) Remember(ctx context.Context, value string, lifetime time.Duration, key ...string) (kept bool, err error) {
+	err = m.store.Write(ctx, func(ctx context.Context, tx *Tx) error {
 		if err := tx.exec(ctx, `DELETE FROM visto_memos WHERE expires_at <= $1`, tx.Time.UnixMilli()); err != nil {
 			return err
 		}
@@ -28,9 +28,9 @@ func (s *Store) Remember(ctx context.Context, value string, lifetime time.Durati
 }
 
 // Recall returns the value under a key, or "".
-func (r Reader) Recall(ctx context.Context, key ...string) (string, error) {
-	value, err := one(ctx, r.db, scanValue[string], `SELECT value FROM visto_memos WHERE key_hash = $1 AND expires_at > $2`,
-		memoKey(key), r.Now().UnixMilli())
+func (m Memos) Recall(ctx context.Context, key ...string) (string, error) {
+	value, err := one(ctx, m.store.db, scanValue[string], `SELECT value FROM visto_memos WHERE key_hash = $1 AND expires_at > $2`,
+		memoKey(key), m.store.Now().UnixMilli())
 	if errors.Is(err, ErrNotFound) {
 		return "", nil
 	}
@@ -38,15 +38,15 @@ func (r Reader) Recall(ctx context.Context, key ...string) (string, error) {
 }
 
 // ForgetKey removes what is under a key.
-func (s *Store) ForgetKey(ctx context.Context, key ...string) error {
-	return s.Write(ctx, func(ctx context.Context, tx *Tx) error {
+func (m Memos) ForgetKey(ctx context.Context, key ...string) error {
+	return m.store.Write(ctx, func(ctx context.Context, tx *Tx) error {
 		return tx.exec(ctx, `DELETE FROM visto_memos WHERE key_hash = $1`, memoKey(key))
 	})
 }
 
 // Forget removes a value, under all of its keys.
-func (s *Store) Forget(ctx context.Context, value string) error {
-	return s.Write(ctx, func(ctx context.Context, tx *Tx) error {
+func (m Memos) Forget(ctx context.Context, value string) error {
+	return m.store.Write(ctx, func(ctx context.Context, tx *Tx) error {
 		return tx.exec(ctx, `DELETE FROM visto_memos WHERE value = $1`, value)
 	})
 }

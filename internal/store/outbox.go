@@ -21,8 +21,8 @@ type Notice struct {
 const isNotice = ` WHERE channel = $1 AND seq = $2 AND kind = $3 AND recipient = $4`
 
 // OpenChannel makes a new channel start at the present end of the log.
-func (tx *Tx) OpenChannel(ctx context.Context, name string) error {
-	return tx.exec(ctx, `INSERT INTO visto_channels (name, queued) VALUES ($1, $2) ON CONFLICT DO NOTHING`, name, tx.head.Size)
+func (tx *OutboxTx) OpenChannel(ctx context.Context, name string) error {
+	return tx.exec(ctx, `INSERT INTO visto_channels (name, queued) VALUES ($1, $2) ON CONFLICT DO NOTHING`, name, tx.tx.head.Size)
 }
 
 // Channels returns the names of those that have been opened.
@@ -31,14 +31,14 @@ func (r Reader) Channels(ctx context.Context) ([]string, error) {
 }
 
 // RenameChannel keeps its place and its notices.
-func (tx *Tx) RenameChannel(ctx context.Context, from, to string) error {
+func (tx *OutboxTx) RenameChannel(ctx context.Context, from, to string) error {
 	names := []any{from, to}
-	return tx.send(ctx, Statement{`UPDATE visto_channels SET name = $2 WHERE name = $1`, names}, Statement{`UPDATE visto_outbox SET channel = $2 WHERE channel = $1`, names})
+	return tx.tx.send(ctx, Statement{`UPDATE visto_channels SET name = $2 WHERE name = $1`, names}, Statement{`UPDATE visto_outbox SET channel = $2 WHERE channel = $1`, names})
 }
 
 // CloseChannel drops its notices.
-func (tx *Tx) CloseChannel(ctx context.Context, name string) error {
-	return tx.send(ctx, Statement{`DELETE FROM visto_channels WHERE name = $1`, []any{name}}, Statement{`DELETE FROM visto_outbox WHERE channel = $1`, []any{name}})
+func (tx *OutboxTx) CloseChannel(ctx context.Context, name string) error {
+	return tx.tx.send(ctx, Statement{`DELETE FROM visto_channels WHERE name = $1`, []any{name}}, Statement{`DELETE FROM visto_outbox WHERE channel = $1`, []any{name}})
 }
 
 // Unqueued returns the next of the log's records that a channel has not looked at.
@@ -48,7 +48,7 @@ func (r Reader) Unqueued(ctx context.Context, channel string, limit int) ([]audi
 }
 
 // Queue adds the notices that follow from the records up to one.
-func (tx *Tx) Queue(ctx context.Context, channel string, upTo int64, notices []Notice) error {
+func (tx *OutboxTx) Queue(ctx context.Context, channel string, upTo int64, notices []Notice) error {
 	for _, n := range notices {
 		err := tx.exec(ctx, `INSERT INTO visto_outbox (channel, seq, kind, recipient, since, due, tries, error) VALUES ($1, $2, $3, $4, $5, $5, 0, '')`,
 			channel, n.Seq, n.Kind, n.Recipient, n.Since.UnixMilli())
@@ -72,7 +72,7 @@ func (r Reader) DueNotice(ctx context.Context, channel string, now time.Time) (N
 }
 
 // Postpone puts a notice off, and counts a failure if there is one.
-func (tx *Tx) Postpone(ctx context.Context, n Notice, by time.Duration, failure string) error {
+func (tx *OutboxTx) Postpone(ctx context.Context, n Notice, by time.Duration, failure string) error {
 	if failure == "" {
 		return tx.exec(ctx, `UPDATE visto_outbox SET due = $5`+isNotice, n.Channel, n.Seq, n.Kind, n.Recipient, tx.Time.Add(by).UnixMilli())
 	}
@@ -81,7 +81,7 @@ func (tx *Tx) Postpone(ctx context.Context, n Notice, by time.Duration, failure 
 }
 
 // Dequeue removes a notice.
-func (tx *Tx) Dequeue(ctx context.Context, n Notice) error {
+func (tx *OutboxTx) Dequeue(ctx context.Context, n Notice) error {
 	return tx.exec(ctx, `DELETE FROM visto_outbox`+isNotice, n.Channel, n.Seq, n.Kind, n.Recipient)
 }
 

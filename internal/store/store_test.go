@@ -11,7 +11,7 @@ import (
 
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/store"
-	"github.com/visto/visto/internal/testdb"
+	"github.com/visto/visto/internal/testkit/testdb"
 )
 
 func open(t *testing.T, db testdb.DB) *store.Store {

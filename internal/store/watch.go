@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// Anything can be watched in place of one proposal.
-	Anything = "anything"
+	// anything can be watched in place of one proposal.
+	anything = "anything"
 	// everyProposal is what a pause touches.
 	everyProposal = "every"
 )
@@ -46,21 +46,13 @@ func (s *Store) Watch(id string) (changed <-chan Signal, stop func()) {
 	}
 }
 
-// Aside runs the reads of a caller who may go on to wait. A query doubles the
-// stack that it runs on, and thousands of waiters should not each keep that.
-func Aside(read func()) {
-	var done sync.WaitGroup
-	done.Go(read)
-	done.Wait()
-}
-
 func (w *watchers) wake(ids []string, committed map[string]*held) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if slices.Contains(ids, everyProposal) {
 		ids = slices.Collect(maps.Keys(w.byID))
 	} else if len(ids) > 0 {
-		ids = append(ids, Anything)
+		ids = append(ids, anything)
 	}
 	for _, id := range ids {
 		var ended Signal

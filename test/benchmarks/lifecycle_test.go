@@ -1,0 +1,188 @@
+package benchmarks
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/visto/visto"
+	"github.com/visto/visto/approval"
+	"github.com/visto/visto/client"
+	"github.com/visto/visto/internal/identity"
+	"github.com/visto/visto/internal/secret"
+	server "github.com/visto/visto/internal/service"
+	"github.com/visto/visto/internal/store"
+	"github.com/visto/visto/internal/testkit/testdb"
+)
+
+const warmUp, measured = 2 * time.Second, 5 * time.Second
+
+var bot, person, administrator = approval.Agent("bot"), approval.Person("person"), approval.Principal{Kind: approval.KindPerson, Name: "admin", Admin: true}
+
+// A rig is a gate with one action that does nothing, and a service in front of it.
+type rig struct {
+	*testing.B
+	gate    *visto.Gate
+	store   *store.Store
+	started func()
+	orders  atomic.Int64
+	url     string
+	tokens  map[string]string
+}
+
+func ok(b testing.TB, err error) {
+	if err != nil {
+		b.Helper()
+		b.Fatal(err)
+	}
+}
+
+func newRig(b *testing.B, db testdb.DB) *rig {
+	r := &rig{B: b, started: func() {}, tokens: map[string]string{}}
+	var err error
+	r.store, err = store.Open(b.Context(), db.Database, db.KeyFile)
+	ok(b, err)
+	r.gate, err = visto.Open(b.Context(), store.Lend(r.store), visto.Config{Actions: []visto.Action{{
+		Name: "refund", Schema: []byte(`{"required":["order"],"properties":{"order":{"type":"integer"},"note":{"type":"string"}}}`),
+		Run: func(context.Context, visto.Call[json.RawMessage]) (any, error) { r.started(); return true, nil },
+	}}})
+	ok(b, err)
+	b.Cleanup(func() { _, _ = r.gate.Close(), r.store.Close() })
+	return r
+}
+
+func (r *rig) serve(upstream string) *rig {
+	directory := identity.New(r.store.Accounts(), secret.NewSet("a-provider-key"))
+	for _, caller := range []approval.Principal{bot, person} {
+		ok(r, directory.Add(r.Context(), administrator, identity.Account{Kind: caller.Kind, Name: caller.Name}))
+		token, err := directory.NewToken(r.Context(), administrator, identity.Ref{Kind: caller.Kind, Name: caller.Name})
+		ok(r, err)
+		r.tokens[caller.Name] = token
+	}
+	listener, err := new(net.ListenConfig).Listen(r.Context(), "tcp", "127.0.0.1:0")
+	ok(r, err)
+	r.url = "http://" + listener.Addr().String()
+	base, _ := url.Parse(upstream + "/v1")
+	var serving sync.WaitGroup
+	r.Cleanup(serving.Wait)
+	serving.Go(func() {
+		_ = server.Serve(r.Context(), listener, server.Options{
+			Gate: r.gate, Store: r.store, Directory: directory, PublicURL: r.url, Logger: slog.New(slog.NewTextHandler(discard{}, nil)),
+			Secrets: secret.NewSet("a-provider-key"), Key: "a-provider-key", Upstream: base,
+		})
+	})
+	return r
+}
+
+// discard is not io.Discard, so that the cost of formatting the log is measured.
+type discard struct{}
+
+func (discard) Write(data []byte) (int, error) { return len(data), nil }
+
+func (r *rig) request() approval.Request {
+	order := r.orders.Add(1)
+	return approval.Request{Action: "refund", Scope: fmt.Sprint("customer-", order%1000), Arguments: fmt.Appendf(nil, `{"order":%d,"note":"The parcel was damaged."}`, order)}
+}
+
+func yes(p approval.Proposal) approval.Answer {
+	return approval.Answer{Verdict: approval.Approve, Digest: p.Digest}
+}
+
+func succeeded(p approval.Proposal, err error) error {
+	if err == nil && p.State != approval.Succeeded {
+		return fmt.Errorf("the proposal is %s", p.State)
+	}
+	return err
+}
+
+// lifecycle is: store a proposal, approve it, run it, and wait until its result is stored.
+func (r *rig) lifecycle() error {
+	p, err := r.gate.Propose(r.Context(), bot, r.request())
+	if err == nil {
+		_, err = r.gate.Decide(r.Context(), person, p.ID, yes(p))
+	}
+	if err != nil {
+		return err
+	}
+	return succeeded(r.gate.Wait(r.Context(), bot, p.ID))
+}
+
+func (r *rig) overHTTP() func() error {
+	transport := &http.Transport{MaxIdleConnsPerHost: 64}
+	r.Cleanup(transport.CloseIdleConnections)
+	agent, approver := client.New(r.url, r.tokens["bot"]), client.New(r.url, r.tokens["person"])
+	agent.Transport, approver.Transport = transport, transport
+	return func() error {
+		p, err := agent.Propose(r.Context(), r.request())
+		if err == nil {
+			_, err = approver.Decide(r.Context(), p.ID, yes(p))
+		}
+		if err != nil {
+			return err
+		}
+		return succeeded(agent.Wait(r.Context(), p.ID))
+	}
+}
+
+func (r *rig) closedLoop(callers int, lifecycle func() error) {
+	var done atomic.Int64
+	var loops sync.WaitGroup
+	from := time.Now().Add(warmUp)
+	for range callers {
+		loops.Go(func() {
+			for {
+				if err := lifecycle(); err != nil {
+					r.Error(err)
+					return
+				} else if since := time.Since(from); since > measured {
+					return
+				} else if since > 0 {
+					done.Add(1)
+				}
+			}
+		})
+	}
+	loops.Wait()
+	r.ReportMetric(0, "ns/op")
+	r.ReportMetric(float64(done.Load())/measured.Seconds(), "lifecycles/s")
+}
+
+func BenchmarkLifecycles(b *testing.B) {
+	b.Run("sqlite", func(b *testing.B) { r := newRig(b, testdb.SQLite(b)); r.closedLoop(32, r.lifecycle) })
+	b.Run("http", func(b *testing.B) { r := newRig(b, testdb.SQLite(b)).serve(""); r.closedLoop(32, r.overHTTP()) })
+	b.Run("postgres", func(b *testing.B) { r := newRig(b, testdb.Postgres(b)); r.closedLoop(32, r.lifecycle) })
+	b.Run("postgres-256", func(b *testing.B) { r := newRig(b, testdb.Postgres(b)); r.closedLoop(256, r.lifecycle) })
+}
+
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2].Microseconds()) / 1000
+}
+
+func BenchmarkApprovalToStart(b *testing.B) {
+	r, started := newRig(b, testdb.SQLite(b)), make(chan time.Time, 1)
+	r.started = func() { started <- time.Now() }
+	var times []time.Duration
+	for from := time.Now().Add(warmUp); time.Since(from) < measured; {
+		p, err := r.gate.Propose(b.Context(), bot, r.request())
+		ok(b, err)
+		approving := time.Now()
+		_, err = r.gate.Decide(b.Context(), person, p.ID, yes(p))
+		ok(b, err)
+		if took := (<-started).Sub(approving); approving.After(from) {
+			times = append(times, took)
+		}
+		ok(b, succeeded(r.gate.Wait(b.Context(), bot, p.ID)))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(times), "ms-p50")
+}

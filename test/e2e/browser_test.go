@@ -1,0 +1,249 @@
+package e2e
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/webauthn"
+	"github.com/chromedp/chromedp"
+
+	"github.com/visto/visto/approval"
+)
+
+const password = "MARKER contraseña larga"
+
+// A browser is a real Chromium that can reach only this machine.
+type browser struct {
+	t    *testing.T
+	ctx  context.Context
+	base string
+
+	authenticator webauthn.AuthenticatorID
+}
+
+func newBrowser(t *testing.T, base string) *browser {
+	t.Helper()
+	program := "chromium"
+	for _, name := range []string{"google-chrome", "chromium-browser"} {
+		if _, err := exec.LookPath(name); err == nil {
+			program = name
+		}
+	}
+	needProgram(t, program)
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.WindowSize(1100, 900),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-component-update", true), chromedp.Flag("accept-lang", "en"),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"))
+	ctx, stopClock := context.WithTimeout(context.WithoutCancel(t.Context()), 3*time.Minute)
+	ctx, stopProcess := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(func() { closeTab(); stopProcess(); stopClock() })
+	b := &browser{t: t, ctx: ctx, base: base}
+	b.do()
+	return b
+}
+
+// inbox is the service's public address. Passkeys need a name, not 127.0.0.1.
+func (s *service) inbox() string { return strings.Replace(s.url, "127.0.0.1", "localhost", 1) }
+
+func (s *service) invitation(name string) string {
+	return "/invitations/" + path.Base(s.run("user", "invite", name))
+}
+
+// browserOf is a browser in which the person has accepted an invitation, with a password.
+func (s *service) browserOf(name string) *browser {
+	s.t.Helper()
+	return newBrowser(s.t, s.inbox()).open(s.invitation(name)).choosePassword(password).submit("#accept").want("Waiting for you")
+}
+
+func (b *browser) choosePassword(text string) *browser {
+	return b.fill("[name=new_password]", text).fill("[name=again]", text)
+}
+
+func (b *browser) ok(_ any, err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) *browser {
+	b.t.Helper()
+	b.ok(nil, chromedp.Do(b.ctx, steps...))
+	return b
+}
+
+func evaluate[T any](b *browser, script string, args ...any) T {
+	b.t.Helper()
+	for i, arg := range args {
+		args[i], _ = json.Marshal(arg)
+	}
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](fmt.Sprintf(script, args...), chromedp.EvalAwaitPromise))
+	b.ok(nil, err)
+	return value
+}
+
+// load waits for the page that a step leads to.
+func (b *browser) load(step chromedp.Action[chromedp.Void]) *browser {
+	b.t.Helper()
+	b.ok(chromedp.RunResponse(b.ctx, step))
+	return b
+}
+
+func (b *browser) open(path string) *browser {
+	b.t.Helper()
+	return b.load(chromedp.Navigate(b.base + path))
+}
+
+func (b *browser) read(p approval.Proposal) *browser {
+	b.t.Helper()
+	return b.open("/proposals/" + p.ID)
+}
+
+func (b *browser) has(selector string) bool {
+	return evaluate[bool](b, `document.querySelector(%s)?.checkVisibility() ?? false`, selector)
+}
+
+func (b *browser) find(selector string) chromedp.CSS {
+	b.t.Helper()
+	if !b.has(selector) {
+		b.t.Fatalf("%s is not in:\n%.3000s", selector, b.text("body"))
+	}
+	return chromedp.CSS(selector)
+}
+
+func (b *browser) submit(selector string) *browser {
+	b.t.Helper()
+	return b.load(chromedp.Click(b.find(selector)))
+}
+
+func (b *browser) click(selector string) *browser {
+	b.t.Helper()
+	return b.do(chromedp.Click(b.find(selector)))
+}
+
+// await waits for something to come into view, over any number of pages.
+func (b *browser) await(selector string) *browser {
+	b.t.Helper()
+	script := fmt.Sprintf(`document.readyState == "complete" && !!document.querySelector(%q)?.checkVisibility()`, selector)
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		if there, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](script)); there {
+			return b
+		}
+	}
+	b.find(selector)
+	return b
+}
+
+func (b *browser) fill(selector, text string) *browser {
+	b.t.Helper()
+	b.find(selector)
+	evaluate[bool](b, `{ const e = document.querySelector(%s); e.value = %s; e.dispatchEvent(new Event("input")) }`, selector, text)
+	return b
+}
+
+func (b *browser) value(selector string) string {
+	return evaluate[string](b, `document.querySelector(%s).value`, selector)
+}
+
+func (b *browser) text(selector string) string {
+	return evaluate[string](b, `document.querySelector(%s)?.innerText ?? ""`, selector)
+}
+
+func (b *browser) want(parts ...string) *browser {
+	b.t.Helper()
+	wantContains(b.t, b.text("body"), parts...)
+	return b
+}
+
+func (b *browser) approve() *browser { b.t.Helper(); return b.submit("[value=approve]") }
+
+func (b *browser) withoutScripts() *browser {
+	b.ok(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
+	return b
+}
+
+func (b *browser) withAuthenticator() *browser {
+	b.ok(chromedp.Call(b.ctx, webauthn.Enable, webauthn.EnableParams{}))
+	added, err := chromedp.Call(b.ctx, webauthn.AddVirtualAuthenticator, webauthn.AddVirtualAuthenticatorParams{Options: &webauthn.VirtualAuthenticatorOptions{
+		Protocol: "ctap2", Transport: "internal", HasResidentKey: true, HasUserVerification: true, IsUserVerified: true, AutomaticPresenceSimulation: true,
+	}})
+	b.ok(nil, err)
+	b.authenticator = added.AuthenticatorID
+	return b
+}
+
+// request is made outside the browser, with its cookies, as by a program that got hold of them.
+func (b *browser) request(method, path string, form url.Values, headers ...string) answer {
+	b.t.Helper()
+	request, err := http.NewRequestWithContext(b.ctx, method, b.base+path, strings.NewReader(form.Encode()))
+	b.ok(nil, err)
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	stored, err := chromedp.Call(b.ctx, network.GetCookies, network.GetCookiesParams{})
+	b.ok(nil, err)
+	for _, cookie := range stored.Cookies {
+		request.AddCookie(&http.Cookie{Name: cookie.Name, Value: cookie.Value})
+	}
+	got, err := send(request, headers)
+	b.ok(nil, err)
+	return got
+}
+
+func (b *browser) wantAnswer(status int, method, path string, form url.Values, headers ...string) string {
+	b.t.Helper()
+	got := b.request(method, path, form, headers...)
+	if got.status != status {
+		b.t.Errorf("%s %s gave %d; want %d", method, path, got.status, status)
+	}
+	return got.body
+}
+
+var missingText = regexp.MustCompile(`<no value>|&lt;nil&gt;|\b(label|state|brief|cause|event|refusal|edit|done|sheet|left)\.[a-z_]+\b`)
+
+// inspect checks the page as a light desktop and a dark phone. With
+// VISTO_TEST_SCREENS set to a folder, it keeps a picture of each.
+func (b *browser) inspect(name string) *browser {
+	b.t.Helper()
+	axe, err := os.ReadFile("../../.tools/npm/node_modules/axe-core/axe.min.js")
+	if err != nil {
+		doWithout(b.t, err)
+	}
+	b.ok(chromedp.Run(b.ctx, chromedp.Evaluate[bool](string(axe)+";true")))
+	if missing := missingText.FindString(b.text("body")); missing != "" {
+		b.t.Errorf("%s lacks a text: %s", name, missing)
+	}
+	for _, screen := range []struct {
+		scheme string
+		width  int64
+	}{{"dark", 360}, {"light", 1100}} {
+		b.ok(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}},
+		}))
+		b.do(chromedp.EmulateViewport(screen.width, 720))
+		faults := evaluate[[]string](b, `axe.run({preload: false}).then(r => r.violations.map(v => v.impact + " " + v.id + ": " + v.nodes[0].html))`)
+		if evaluate[bool](b, `document.documentElement.scrollWidth > innerWidth`) {
+			faults = append(faults, "it scrolls sideways")
+		}
+		if len(faults) > 0 {
+			b.t.Errorf("%s, %s: %q", name, screen.scheme, faults)
+		}
+		if folder := os.Getenv("VISTO_TEST_SCREENS"); folder != "" {
+			picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+			b.ok(nil, err)
+			b.ok(nil, os.WriteFile(filepath.Join(folder, name+"-"+screen.scheme+".png"), picture, 0o600))
+		}
+	}
+	return b
+}
