@@ -1,0 +1,225 @@
+// Package present works out what a person is shown of a proposal, and what they may do with it. The inbox and the
+// terminal only lay that out.
+//
+// All that it returns is plain data, with no HTML and no terminal codes. Texts that a model or another person wrote
+// are left whole, so whoever lays them out has to escape them. The package permits nothing: the gate checks every
+// answer, whatever was offered.
+package present
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/lang"
+	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/schema"
+	"github.com/visto/visto/internal/visible"
+)
+
+// A View is a proposal put into words, in one language.
+type View struct {
+	approval.Proposal
+	// Title is what the action's schema calls it, or else its name.
+	Title string
+	// StateText says where the proposal stands, and EndingText why it ended, if no decision or result ended it.
+	StateText, EndingText string
+	// DeadlineLabel says what has to happen by ExpiresAt. It is empty once no deadline applies.
+	DeadlineLabel string
+	Warnings      Warnings
+
+	// Fields are the arguments. FactFields and OutputFields are zero if there are no facts, or no output.
+	Fields                   []Field
+	FactFields, OutputFields Field
+
+	// ApprovalsText says how many approvals have been given and what is needed, or why nobody was asked.
+	ApprovalsText string
+	Verdicts      []Verdict
+	Timeline      Timeline
+}
+
+// Warnings are sentences that the reader should not miss. Each is empty unless it applies.
+type Warnings struct {
+	Restored     string // the proposal comes from a backup, and may have run already
+	Erased       string // retention has removed its texts
+	Repeat       string // the same request was open or recent
+	Contradicted string // the run reported the opposite of what a person had found
+	Hidden       string // the arguments have invisible characters
+	RightToLeft  string // the arguments have letters that reorder their neighbours
+	Paused       string // an administrator keeps it from starting
+	OutputCut    string // only the start of the output was kept
+}
+
+// A Verdict is one person's decision, such as "approved by ana", with their comment.
+type Verdict struct{ Text, Comment string }
+
+// New puts a proposal into words. The shape only adds labels and may be zero, and the events may be left out.
+func New(words lang.Words, p approval.Proposal, shape schema.Shape, events []approval.Event) View {
+	view := View{
+		Proposal:      p,
+		Title:         Title(p.Action, shape),
+		StateText:     words.Say("state." + string(p.State)),
+		DeadlineLabel: deadlineLabel(words, p.State),
+		Fields:        Fields(p.Arguments, shape),
+		ApprovalsText: approvalsText(words, p),
+		Verdicts:      verdicts(words, p.Decisions),
+		Timeline:      newTimeline(words, events),
+	}
+	view.Warnings = warnings(words, p, view.Fields)
+	if p.Ending != nil {
+		view.EndingText = words.Say("cause."+string(p.Ending.Cause), "Name", visible.Line(p.Ending.By))
+	}
+	if p.Facts != nil {
+		view.FactFields = parseField(p.Facts, schema.Shape{})
+	}
+	if p.Result != nil && p.Result.Output != nil {
+		view.OutputFields = parseField(p.Result.Output, schema.Shape{})
+	}
+	return view
+}
+
+// Title is what people call an action.
+func Title(action string, shape schema.Shape) string { return cmp.Or(shape.Title, action) }
+
+func deadlineLabel(words lang.Words, state approval.State) string {
+	switch state {
+	case approval.Pending:
+		return words.Say("label.decide_by")
+	case approval.Approved:
+		return words.Say("label.start_by")
+	}
+	return ""
+}
+
+func warnings(words lang.Words, p approval.Proposal, fields []Field) Warnings {
+	var w Warnings
+	if p.Restored {
+		w.Restored = words.Say("proposal.restored")
+	}
+	if p.Erased {
+		w.Erased = words.Say("proposal.erased")
+	}
+	if p.RepeatOf != "" {
+		w.Repeat = words.Say("proposal.repeat", "ID", p.RepeatOf)
+	}
+	if lifecycle.Contradicted(p.State, p.Ending) {
+		w.Contradicted = words.Say("proposal.contradicted")
+	}
+	if anyHidden(fields) {
+		w.Hidden = words.Say("sheet.hidden")
+	}
+	if visible.HasRightToLeft(string(p.Arguments)) {
+		w.RightToLeft = words.Say("sheet.right_to_left")
+	}
+	if p.Paused {
+		w.Paused = words.Say("proposal.paused")
+	}
+	if p.Result != nil && p.Result.Truncated {
+		w.OutputCut = words.Say("proposal.output_cut")
+	}
+	return w
+}
+
+func approvalsText(words lang.Words, p approval.Proposal) string {
+	if p.Quorum == 0 {
+		return words.Say("unasked." + string(p.AuthorizedBy))
+	}
+	text := words.Say("proposal.approvals", "Given", countApprovals(p), "Quorum", p.Quorum)
+	if len(p.Groups) > 0 {
+		text += ", " + words.Say("proposal.from_groups", "Groups", strings.Join(p.Groups, ", "))
+	}
+	if p.Passkey {
+		text += ", " + words.Say("proposal.with_passkey")
+	}
+	return text
+}
+
+func countApprovals(p approval.Proposal) int {
+	count := 0
+	for _, decision := range p.Decisions {
+		if decision.Verdict == approval.Approve {
+			count++
+		}
+	}
+	return count
+}
+
+func verdicts(words lang.Words, decisions []approval.Decision) []Verdict {
+	var all []Verdict
+	for _, decision := range decisions {
+		name := visible.Line(decision.By)
+		text := words.Say("proposal.rejected_by", "Name", name)
+		if decision.Verdict == approval.Approve {
+			text = words.Say("proposal.approved_by", "Name", name)
+		}
+		all = append(all, Verdict{Text: text, Comment: decision.Comment})
+	}
+	return all
+}
+
+// A Reader is the person who is looking at a proposal.
+type Reader struct {
+	approval.Principal
+	// CanUsePasskey says that the place where they are looking can ask for a passkey's signature.
+	CanUsePasskey bool
+}
+
+// Offers are the things that a reader may do with a proposal as it stands.
+type Offers struct {
+	// Reject is offered to whoever the proposal waits for. Approve is too, unless it takes a passkey that they cannot
+	// use here.
+	Approve, Reject bool
+	Edit, Cancel    bool
+	// Resolve is to say whether a run with an unknown outcome took effect.
+	Resolve bool
+}
+
+// Offer works out what a reader may do with a proposal.
+func Offer(p approval.Proposal, reader Reader) Offers {
+	person := reader.Principal
+	awaited := lifecycle.Awaits(p, person)
+	isApprover := lifecycle.IsApprover(p, person)
+	notStarted := p.State == approval.Pending || p.State == approval.Approved
+	return Offers{
+		Approve: awaited && (!p.Passkey || reader.CanUsePasskey),
+		Reject:  awaited,
+		Edit:    notStarted && isApprover && len(p.Editable) > 0,
+		Cancel:  notStarted && (lifecycle.IsAdmin(person) || person.Name == p.Proposer),
+		Resolve: p.State == approval.Unknown && isApprover,
+	}
+}
+
+// NeedsService reports whether a proposal asks for groups, a quorum or a passkey. A terminal that works straight on
+// the database has authenticated nobody, so it offers no decision on such a proposal.
+func NeedsService(p approval.Proposal) bool { return !lifecycle.TerminalMayDecide(p) }
+
+// maxNamed keeps a large team's names from pushing the decision off the screen.
+const maxNamed = 8
+
+// Approvers are the people who may still approve a proposal.
+type Approvers struct {
+	// Names are the first few of them, and Others counts the rest.
+	Names  []string
+	Others int
+	// TooFew means that the quorum cannot be reached even if all of them approve.
+	TooFew bool
+}
+
+// StillMayApprove picks out of all people those for whom a proposal waits.
+func StillMayApprove(p approval.Proposal, people []approval.Principal) Approvers {
+	if p.State != approval.Pending {
+		return Approvers{}
+	}
+	var names []string
+	for _, person := range people {
+		if lifecycle.Awaits(p, person) {
+			names = append(names, person.Name)
+		}
+	}
+	named := min(len(names), maxNamed)
+	return Approvers{
+		Names:  names[:named],
+		Others: len(names) - named,
+		TooFew: len(names) < p.Quorum-countApprovals(p),
+	}
+}
