@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/identity"
-	"github.com/visto/visto/internal/store"
+	"github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/terminal"
 )
 
@@ -27,14 +27,14 @@ type accounts struct {
 type accountWork func(ctx context.Context, directory *identity.Directory, ref identity.Ref, rest []string) error
 
 // warnOfUnused points out a likely slip, where a configuration is at hand.
-func (a *app) warnOfUnused(what string, given []string, namesOf func(visto.Action) []string) {
+func (a *app) warnOfUnused(what string, given []string, namesOf func(config.Action) []string) {
 	if a.configPath() == "" {
 		return
 	}
-	loaded, _ := a.glanceAtConfig() // this shell may lack its variables
+	loaded, _ := a.readConfig(a.configPath()) // this shell may lack its variables
 	for _, name := range given {
-		uses := func(action visto.Action) bool { return slices.Contains(namesOf(action), strings.TrimSpace(name)) }
-		if len(loaded.Gate.Actions) > 0 && !slices.ContainsFunc(loaded.Gate.Actions, uses) {
+		uses := func(action config.Action) bool { return slices.Contains(namesOf(action), strings.TrimSpace(name)) }
+		if len(loaded.Actions) > 0 && !slices.ContainsFunc(loaded.Actions, uses) {
 			fmt.Fprintf(a.stderr, "Warning: no action in %s has the %s %q.\n", a.configPath(), what, name)
 		}
 	}
@@ -46,7 +46,11 @@ func (c accounts) withDirectory(ctx context.Context, verb string, use func(*iden
 	} else if err != nil {
 		fmt.Fprintf(c.stderr, "Making a new database at %s.\n", c.sqliteFile())
 	}
-	return c.withStore(ctx, func(s *store.Store) error { return use(identity.New(s.Accounts(), c.secretSet())) })
+	options, err := c.serviceOptions(config.Config{})
+	if err != nil {
+		return err
+	}
+	return service.WithDirectory(ctx, options, use)
 }
 
 // command takes a name, and up to more further arguments.

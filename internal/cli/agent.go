@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/identity"
 )
 
@@ -24,7 +24,7 @@ func (a *app) agentCommand() *cobra.Command {
 	set := agents.change(" --action close_ticket", "Replace the actions that an agent may propose", func(account *identity.Account) { account.Actions = actions })
 	for _, command := range []*cobra.Command{add, set} {
 		command.PostRun = func(*cobra.Command, []string) {
-			a.warnOfUnused("name", actions, func(action visto.Action) []string { return []string{action.Name} })
+			a.warnOfUnused("name", actions, func(action config.Action) []string { return []string{action.Name} })
 		}
 		// Not a StringSlice, to which an unset variable would mean "no limit".
 		command.Flags().StringArrayVar(&actions, "action", nil, "an `action` that it may propose; may be repeated (default any)")

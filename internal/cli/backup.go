@@ -24,7 +24,7 @@ func (a *app) backupCommand() *cobra.Command {
 }
 
 func (a *app) backup(ctx context.Context, path string) error {
-	if databaseURL() != "" {
+	if a.env.databaseURL != "" {
 		return errors.New("back PostgreSQL up with pg_dump or its own archiving, and after restoring run `visto restore --in-place`")
 	}
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"strings"
 	"time"
 
@@ -49,11 +48,11 @@ func (a *app) chat(ctx context.Context, words []string, timeout time.Duration) (
 		return misuse("the message is empty")
 	case timeout <= 0:
 		return misuse("--timeout must be more than zero")
-	case strings.TrimSpace(os.Getenv("MANDAPI_API_KEY")) == "":
+	case strings.TrimSpace(a.env.providerKey) == "":
 		return errors.New(noKey)
 	}
 	model, err := mandapi.New(mandapi.Options{
-		Key: os.Getenv("MANDAPI_API_KEY"), BaseURL: os.Getenv("MANDAPI_BASE_URL"), Model: os.Getenv("MANDAPI_MODEL"), Timeout: timeout,
+		Key: a.env.providerKey, BaseURL: a.env.providerURL, Model: a.env.model, Timeout: timeout,
 	})
 	if err != nil {
 		return err

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/client"
+	"github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/terminal"
 	"github.com/visto/visto/internal/visible"
 )
@@ -22,18 +22,20 @@ type chatGate struct {
 }
 
 func (a *app) localChatGate(ctx context.Context) (chatGate, error) {
-	loaded, err := a.loadConfig(ctx, a.configPath())
+	loaded, err := a.loadConfig()
 	if err != nil {
 		return chatGate{}, err
 	}
-	loaded.Gate.Guest, loaded.Gate.PublicURL = true, ""
-	loaded.Gate.Actions = slices.DeleteFunc(loaded.Gate.Actions, func(action visto.Action) bool { return action.Run == nil })
-	gate, err := a.openGate(ctx, a.database(), loaded.Gate)
+	options, err := a.serviceOptions(loaded)
+	if err != nil {
+		return chatGate{}, err
+	}
+	guest, err := service.OpenGuest(ctx, options)
 	if err != nil {
 		return chatGate{}, err
 	}
 	agent := localAgent("visto-chat")
-	return chatGate{gate.Actions(agent), desk{a, gate, agent, a.askPhrase}.settle, gate.Close}, nil
+	return chatGate{guest.Gate.Actions(agent), desk{a, guest.Gate, agent, a.askPhrase}.settle, guest.Close}, nil
 }
 
 func (a *app) remoteChatGate(ctx context.Context) (chatGate, error) {

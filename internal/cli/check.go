@@ -15,6 +15,7 @@ import (
 	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/policy"
 	"github.com/visto/visto/internal/schema"
+	"github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/internal/visible"
 )
@@ -29,13 +30,19 @@ func (a *app) checkCommand() *cobra.Command {
 		Example: "  visto check --config production.yaml\n  visto check update_ticket '{\"ticket\": 41, \"priority\": 4}'",
 		Args:    takes(0, 2),
 		RunE: does(func(ctx context.Context, args []string) error {
-			loaded, err := a.loadConfig(ctx, a.configPath())
+			loaded, err := a.loadConfig()
 			if err != nil {
 				return err
-			} else if len(args) > 0 {
-				return a.trySample(loaded.Gate.Actions, args, try)
 			}
-			return a.describeConfig(ctx, loaded)
+			parts, err := service.Build(ctx, loaded, a.dataPath("drafts"))
+			if err != nil {
+				return err
+			}
+			defer parts.Close()
+			if len(args) > 0 {
+				return a.trySample(parts.Actions, args, try)
+			}
+			return a.describeConfig(ctx, loaded, parts)
 		}),
 	}
 	command.Flags().StringVar(&try.file, "file", "", fileUsage)
@@ -44,13 +51,13 @@ func (a *app) checkCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) describeConfig(ctx context.Context, loaded config.Config) error {
+func (a *app) describeConfig(ctx context.Context, loaded config.Config, parts *service.Parts) error {
 	if a.configPath() == "" {
 		fmt.Fprintf(a.stderr, "There is no %s here, so this is the built-in configuration. `visto init` writes one.\n", defaultConfig)
 	}
 	fmt.Fprintf(a.stdout, "%s is valid.\n", cmp.Or(a.configPath(), "The built-in configuration"))
 	table := newTable(a.stdout, "ACTION", "TARGET", "APPROVAL")
-	for _, action := range loaded.Gate.Actions {
+	for _, action := range parts.Actions {
 		table.row(action.Name, cmp.Or(action.Target, "claimed by the application"), describePolicy(action.Approval))
 		for i, rule := range action.Approval.Rules {
 			outcome := describePolicy(policy.Under(action.Approval, i+1))
@@ -70,15 +77,15 @@ func (a *app) describeConfig(ctx context.Context, loaded config.Config) error {
 	if a.checkDatabaseExists() == nil {
 		err := a.inspect(ctx, func(database store.Reader) (err error) {
 			accounts, err = database.AllAccounts(ctx)
-			return cmp.Or(err, a.warnOfCancellations(ctx, database, loaded.Gate.Actions))
+			return cmp.Or(err, a.warnOfCancellations(ctx, database, parts.Actions))
 		})
 		if err != nil {
 			a.report(fmt.Errorf("it could not be held against the database: %w", err))
 			return nil
 		}
 	}
-	a.warnOfTooFewPeople(accounts, loaded.Gate.Actions)
-	a.warnOfMissingAddresses(accounts, loaded.Channels)
+	a.warnOfTooFewPeople(accounts, parts.Actions)
+	a.warnOfMissingAddresses(accounts, parts.Channels)
 	return nil
 }
 

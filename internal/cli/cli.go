@@ -16,7 +16,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/visto/visto/internal/executor"
 	"github.com/visto/visto/internal/lang"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/terminal"
@@ -31,6 +30,10 @@ const (
 
 // An app is one run of the command.
 type app struct {
+	env environment
+	// ownsProcess is false when the command is one of several in a process, as in tests.
+	ownsProcess bool
+
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	interactive    bool // standard input is a terminal
@@ -43,7 +46,6 @@ type app struct {
 	// These grow when the configuration is read.
 	configLanguage string
 	secrets        []string
-	mcpServers     []*executor.MCPServer
 }
 
 // Main runs the command as this process, and exits with its status.
@@ -54,20 +56,38 @@ func Main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	context.AfterFunc(ctx, stop) // the first signal asks for a clean end, and a second one kills
-	os.Exit(Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	a := newApp(os.LookupEnv, os.Stdin, os.Stdout, os.Stderr)
+	a.ownsProcess = true
+	os.Exit(a.run(ctx, os.Args[1:]))
 }
 
-// Run carries out a command line and returns the exit status.
-func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, interactive: isTerminal(stdin), secrets: environmentSecrets()}
-	a.input = terminal.NewInput(stdin, stderr, a.interactive)
+// Run carries out a command line and returns the exit status. It takes its variables from lookupEnv, which works as
+// [os.LookupEnv] does, so that commands can run side by side in one process. They still share the working folder.
+func Run(
+	ctx context.Context, args []string, lookupEnv func(string) (string, bool),
+	stdin io.Reader, stdout, stderr io.Writer,
+) int {
+	return newApp(lookupEnv, stdin, stdout, stderr).run(ctx, args)
+}
 
+func newApp(lookupEnv func(string) (string, bool), stdin io.Reader, stdout, stderr io.Writer) *app {
+	env := readEnvironment(lookupEnv)
+	interactive := isTerminal(stdin)
+	return &app{
+		env:         env,
+		stdin:       stdin,
+		stdout:      stdout,
+		stderr:      stderr,
+		interactive: interactive,
+		input:       terminal.NewInput(stdin, stderr, interactive),
+		secrets:     env.secrets(),
+	}
+}
+
+func (a *app) run(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
-	for _, server := range a.mcpServers {
-		server.Close()
-	}
 	if err == nil {
 		return exitDone
 	}
@@ -77,7 +97,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if _, failed := errors.AsType[failure](err); failed {
 		return exitFailed
 	}
-	fmt.Fprintf(stderr, "See `%s --help`.\n", command.CommandPath())
+	fmt.Fprintf(a.stderr, "See `%s --help`.\n", command.CommandPath())
 	return exitUsage
 }
 
@@ -95,7 +115,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
-			if databaseURL() == "" {
+			if a.env.databaseURL == "" {
 				a.strayLog = checkNoStrayLog(a.sqliteFile())
 			}
 			if a.flags.language != "" && lang.Match(a.flags.language) == "" {
@@ -181,9 +201,7 @@ func takes(least, most int) cobra.PositionalArgs {
 func (a *app) tell(id string, pairs ...any) { fmt.Fprintln(a.stderr, a.words().Say(id, pairs...)) }
 
 func (a *app) words() lang.Words {
-	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
-	preferred, _, _ := strings.Cut(os.Getenv("LANGUAGE"), ":")
-	return lang.In(cmp.Or(lang.Match(a.flags.language), lang.Match(preferred), lang.Match(locale), a.configLanguage, "en"))
+	return lang.In(cmp.Or(lang.Match(a.flags.language), a.env.language, a.configLanguage, "en"))
 }
 
 func (a *app) secretSet() *secret.Set { return secret.NewSet(a.secrets...) }

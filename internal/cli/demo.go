@@ -14,6 +14,7 @@ import (
 	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/executor"
+	"github.com/visto/visto/internal/service"
 	"github.com/visto/visto/sqlite"
 )
 
@@ -58,9 +59,9 @@ type demoResult struct {
 }
 
 func (a *app) demoConfig() (config.Config, error) {
-	builtIn, err := a.readConfig("", config.Environment{})
+	builtIn, err := a.readConfig("")
 	if err == nil {
-		builtIn.Gate.Actions[0].Description = a.words().Say("demo.description")
+		builtIn.Actions[0].Description = a.words().Say("demo.description")
 	}
 	return builtIn, err
 }
@@ -70,12 +71,16 @@ func (a *app) demo(ctx context.Context, action string) (err error) {
 	if err != nil {
 		return err
 	}
-	builtIn.Gate.Guest = true
-	gate, err := a.openGate(ctx, sqlite.File(a.sqliteFile()), builtIn.Gate)
+	options, err := a.serviceOptions(builtIn)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, gate.Close()) }()
+	options.Database = sqlite.File(a.sqliteFile())
+	guest, err := service.OpenGuest(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, guest.Close()) }()
 
 	arguments, err := json.Marshal(demoDraft{RequestID: "demo-001", Text: a.words().Say("demo.text")})
 	if err != nil {
@@ -84,7 +89,7 @@ func (a *app) demo(ctx context.Context, action string) (err error) {
 	if action == config.DraftAction {
 		a.tell("demo.intro")
 	}
-	p, err := desk{a, gate, localAgent("visto-demo"), a.askOneWord}.settle(ctx, approval.Request{
+	p, err := desk{a, guest.Gate, localAgent("visto-demo"), a.askOneWord}.settle(ctx, approval.Request{
 		Action: action, Arguments: arguments, Reason: a.words().Say("demo.reason"), Scope: "demo-" + strings.ToLower(rand.Text()[:12]),
 	})
 	if err != nil {

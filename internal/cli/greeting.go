@@ -9,7 +9,7 @@ import (
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/identity"
-	server "github.com/visto/visto/internal/service"
+	"github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/signin"
 )
 
@@ -25,17 +25,17 @@ For the inbox, give a person a link with: visto user invite approver-1%[1]s
 
 `
 
-func (a *app) greet(ctx context.Context, service server.Options, listener net.Listener) error {
-	people, err := service.Directory.List(ctx, approval.KindPerson)
+func (a *app) greet(ctx context.Context, node *service.Node, options service.Options, listener net.Listener) error {
+	people, err := node.Directory.List(ctx, approval.KindPerson)
 	if err != nil {
 		return err
 	}
 	a.announce("Visto is listening on http://%s, with %s and %s.\nThe inbox is at %s/\n",
-		listener.Addr(), cmp.Or(a.configPath(), "the built-in configuration"), a.databaseName(), service.PublicURL)
-	if service.Key != "" {
-		a.announce("The chat proxy is at %s/v1, in front of %s\n", service.PublicURL, service.Upstream)
+		listener.Addr(), cmp.Or(a.configPath(), "the built-in configuration"), a.databaseName(), node.PublicURL)
+	if options.ProviderKey != "" {
+		a.announce("The chat proxy is at %s/v1, in front of %s\n", node.PublicURL, options.Upstream)
 	}
-	if address, ok := listener.Addr().(*net.TCPAddr); ok && !address.IP.IsLoopback() && !strings.HasPrefix(service.PublicURL, "https:") {
+	if address, ok := listener.Addr().(*net.TCPAddr); ok && !address.IP.IsLoopback() && !strings.HasPrefix(node.PublicURL, "https:") {
 		a.announce("Other machines can reach it without TLS, and passkeys will not work for them. Put a reverse proxy in front, and set public_url to its https address.\n")
 	}
 	if len(people) > 0 {
@@ -43,13 +43,13 @@ func (a *app) greet(ctx context.Context, service server.Options, listener net.Li
 	}
 	// An invitation is a credential, so it is never written to a log.
 	if isTerminal(a.stderr) {
-		token, err := service.Directory.Invite(ctx, terminalUser(), identity.Invitation{})
+		token, err := node.Directory.Invite(ctx, terminalUser(), identity.Invitation{})
 		if err != nil {
 			return err
 		}
-		a.announce("\nOpen this link to become its first administrator. It works once:\n\n  %s\n", signin.InvitationURL(service.PublicURL, token))
+		a.announce("\nOpen this link to become its first administrator. It works once:\n\n  %s\n", signin.InvitationURL(node.PublicURL, token))
 	}
-	a.printFirstSteps(localURL(listener.Addr().String()))
+	a.printFirstSteps(service.LocalURL(listener.Addr().String()))
 	return nil
 }
 

@@ -53,7 +53,7 @@ func (a *app) writeConfig(toolsFile string) error {
 		return err
 	}
 	fmt.Fprintln(a.stderr, visible.Prose(strings.Join(notes, "\n")))
-	if _, err := a.readConfig(path, config.Environment{}); err != nil {
+	if _, err := a.readConfig(path); err != nil {
 		return fmt.Errorf("it needs mending first:\n%w", err)
 	}
 	return nil

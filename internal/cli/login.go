@@ -32,11 +32,10 @@ type logins struct {
 	path   string
 }
 
-func readLogins() (logins, error) {
+func readLogins(folder string) (logins, error) {
 	saved := logins{Tokens: map[string]string{}}
-	folder, err := os.UserConfigDir()
-	if err != nil {
-		return saved, nil //nolint:nilerr // with no home there is no login, and VISTO_TOKEN still works
+	if folder == "" {
+		return saved, nil // With no home there is no login, and VISTO_TOKEN still works.
 	}
 	saved.path = filepath.Join(folder, "visto", "logins.json")
 	text, err := textfile.Read(saved.path)
@@ -60,12 +59,12 @@ func (l logins) save() error {
 }
 
 func (a *app) givenServer() string {
-	return strings.TrimSpace(cmp.Or(a.flags.server, os.Getenv("VISTO_SERVER")))
+	return strings.TrimSpace(cmp.Or(a.flags.server, a.env.server))
 }
 
 // chooseServer returns the server in use, and the saved logins.
 func (a *app) chooseServer() (string, logins, error) {
-	saved, err := readLogins()
+	saved, err := readLogins(a.env.configFolder)
 	if err != nil {
 		return "", saved, err
 	}
@@ -82,7 +81,7 @@ func (a *app) connect() (*client.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	token, given := os.LookupEnv("VISTO_TOKEN")
+	token, given := a.env.token, a.env.tokenIsSet
 	if !given {
 		token = saved.Tokens[server]
 	} else if strings.TrimSpace(token) == "" && saved.Tokens[server] != "" {
@@ -118,7 +117,7 @@ func (a *app) login(ctx context.Context) error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if token = cmp.Or(token, strings.TrimSpace(os.Getenv("VISTO_TOKEN"))); token == "" {
+	if token = cmp.Or(token, a.env.token); token == "" {
 		return errors.New("no token was given; the service's operator makes one with `visto user token NAME`")
 	}
 	me, err := client.New(server, token).Me(ctx)

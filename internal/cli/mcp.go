@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,7 +22,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if relay.Endpoint, relay.Token = strings.TrimSuffix(server, "/mcp")+"/mcp", strings.TrimSpace(os.Getenv("VISTO_TOKEN")); relay.Token == "" {
+			if relay.Endpoint, relay.Token = strings.TrimSuffix(server, "/mcp")+"/mcp", a.env.token; relay.Token == "" {
 				return errors.New("VISTO_TOKEN is not set: give it an agent's token, from `visto agent add`")
 			}
 			return relay.Serve(ctx, a.stdin, a.stdout)

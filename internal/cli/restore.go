@@ -15,6 +15,8 @@ import (
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/config"
+	"github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/internal/visible"
 	"github.com/visto/visto/sqlite"
@@ -38,7 +40,7 @@ func (a *app) restoreCommand() *cobra.Command {
 				return misuse("give either a backup's file or --in-place")
 			case inPlace:
 				err = a.restoreInPlace(ctx)
-			case databaseURL() != "":
+			case a.env.databaseURL != "":
 				return errors.New("restore PostgreSQL with its own tools, and then run `visto restore --in-place` before any node starts")
 			default:
 				err = a.restore(ctx, args[0])
@@ -58,7 +60,12 @@ func (a *app) askAgain(ctx context.Context, database visto.Database) error {
 	if err := store.MarkRestored(ctx, database); err != nil {
 		return err
 	}
-	gate, err := a.openGate(ctx, database, visto.Config{Guest: true})
+	options, err := a.serviceOptions(config.Config{})
+	if err != nil {
+		return err
+	}
+	options.Database = database
+	gate, err := service.OpenGuest(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -76,7 +83,7 @@ func (a *app) restoreInPlace(ctx context.Context) error {
 }
 
 func (a *app) checkNotInUse(ctx context.Context) error {
-	if databaseURL() == "" && a.checkDatabaseExists() == nil && store.IsBusy(store.Settle(ctx, a.database())) {
+	if a.env.databaseURL == "" && a.checkDatabaseExists() == nil && store.IsBusy(store.Settle(ctx, a.database())) {
 		return errors.New("the database is in use: stop `visto serve` first")
 	}
 	return nil

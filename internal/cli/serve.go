@@ -6,17 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/visto/visto/internal/config"
-	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/mandapi"
-	server "github.com/visto/visto/internal/service"
-	"github.com/visto/visto/internal/store"
+	"github.com/visto/visto/internal/service"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -44,7 +40,7 @@ func (a *app) serve(ctx context.Context, listen string) error {
 	if a.flags.log != "text" && a.flags.log != "json" {
 		return misuse("--log-format must be text or json")
 	}
-	loaded, err := a.loadConfig(ctx, a.configPath())
+	loaded, err := a.loadConfig()
 	if err != nil {
 		return err
 	}
@@ -55,55 +51,47 @@ func (a *app) serve(ctx context.Context, listen string) error {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer listener.Close()
-	return a.withStore(ctx, func(s *store.Store) error {
-		if err := a.checkNothingIsLost(ctx, s); err != nil {
-			return err
-		}
-		return a.runService(ctx, s, listener, loaded, func(service server.Options) error { return a.greet(context.WithoutCancel(ctx), service, listener) })
-	})
-}
-
-// checkNothingIsLost keeps a start from the wrong folder from canceling the whole queue.
-func (a *app) checkNothingIsLost(ctx context.Context, s *store.Store) error {
-	if a.configPath() != "" {
-		return nil
-	}
-	actions, err := s.UnstartedActions(ctx)
-	if actions = slices.DeleteFunc(actions, func(name string) bool { return name == config.DraftAction }); len(actions) > 0 {
-		return fmt.Errorf("there is no %s here, and starting without it would cancel the waiting proposals of %s: name the file with --config",
-			defaultConfig, strings.Join(actions, ", "))
-	}
-	return err
-}
-
-// runService calls ready once the gate is open, and serves until ctx ends.
-func (a *app) runService(ctx context.Context, s *store.Store, listener net.Listener, loaded config.Config, ready func(server.Options) error) error {
-	loaded.Gate.PublicURL = cmp.Or(loaded.Gate.PublicURL, localURL(listener.Addr().String()))
-	key, keyErr := mandapi.Key(os.Getenv("MANDAPI_API_KEY"))
-	upstream, err := mandapi.BaseURL(os.Getenv("MANDAPI_BASE_URL"))
-	if err := cmp.Or(keyErr, err); err != nil {
-		return err
-	}
-	gate, err := a.openGate(ctx, store.Lend(s), loaded.Gate)
+	options, err := a.nodeOptions(loaded, listener)
 	if err != nil {
 		return err
 	}
-	service := server.Options{
-		Gate: gate, Directory: identity.New(s.Accounts(), a.secretSet()), Provider: loaded.Provider,
-		Store: s, Secrets: a.secretSet(), Hold: loaded.Hold, Proxy: loaded.Proxy, Key: key, Upstream: upstream, Channels: loaded.Channels,
-		PublicURL: loaded.Gate.PublicURL, Language: loaded.Language, Logger: a.logger(),
+	// A start from the wrong folder must not cancel the whole queue.
+	options.KeepUnlisted = a.configPath() == ""
+	node, err := service.Open(ctx, options)
+	if unlisted, ok := errors.AsType[*service.UnlistedError](err); ok {
+		return fmt.Errorf("there is no %s here, and starting without it would cancel the waiting proposals of %s: "+
+			"name the file with --config", defaultConfig, strings.Join(unlisted.Actions, ", "))
 	}
-	if err = ready(service); err == nil {
-		err = server.Serve(ctx, listener, service)
-		a.announce("Stopping, once the running actions have finished.\n")
+	if err != nil {
+		return err
 	}
-	return errors.Join(err, gate.Close())
+	if err := a.greet(context.WithoutCancel(ctx), node, options, listener); err != nil {
+		return errors.Join(err, node.Close())
+	}
+	return a.serveAndClose(ctx, node, listener)
 }
 
-func localURL(address string) string {
-	host, port, _ := net.SplitHostPort(address)
-	if host == "" || host == "127.0.0.1" || net.ParseIP(host).IsUnspecified() {
-		host = "localhost"
+// nodeOptions adds to [app.serviceOptions] what a node needs to answer requests.
+func (a *app) nodeOptions(loaded config.Config, listener net.Listener) (service.Options, error) {
+	options, err := a.serviceOptions(loaded)
+	if err != nil {
+		return options, err
 	}
-	return "http://" + net.JoinHostPort(host, port)
+	options.Address = listener.Addr().String()
+	options.ProviderKey, err = mandapi.Key(a.env.providerKey)
+	if err != nil {
+		return options, err
+	}
+	options.Upstream, err = mandapi.BaseURL(a.env.providerURL)
+	return options, err
+}
+
+// serveAndClose serves until ctx ends.
+func (a *app) serveAndClose(ctx context.Context, node *service.Node, listener net.Listener) error {
+	if a.ownsProcess && !a.env.gcIsTuned {
+		go service.BoundGarbage(ctx)
+	}
+	err := node.Serve(ctx, listener)
+	a.announce("Stopping, once the running actions have finished.\n")
+	return errors.Join(err, node.Close())
 }

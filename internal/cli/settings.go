@@ -9,12 +9,15 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/internal/config"
+	"github.com/visto/visto/internal/lang"
+	"github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/postgres"
 	"github.com/visto/visto/sqlite"
@@ -22,22 +25,84 @@ import (
 
 const defaultConfig = "visto.yaml"
 
-func databaseURL() string { return strings.TrimSpace(os.Getenv("VISTO_DATABASE_URL")) }
+// An environment holds the variables that the command reads. No other place in the package reads any.
+type environment struct {
+	data, config, databaseURL, keyFile string
 
-func environmentSecrets() []string {
-	secrets := []string{os.Getenv("MANDAPI_API_KEY")}
-	if databaseURL() == "" {
+	server, token string
+	tokenIsSet    bool // An empty VISTO_TOKEN is not the same as none.
+
+	providerKey, providerURL, model string
+
+	// configFolder is the user's own, where logins are kept. It is empty if they have no home.
+	configFolder string
+	// language is that of the locale, if Visto speaks it.
+	language  string
+	gcIsTuned bool
+
+	// getenv is only for the variables that a configuration names.
+	getenv func(string) string
+}
+
+func readEnvironment(lookup func(string) (string, bool)) environment {
+	getenv := func(name string) string {
+		value, _ := lookup(name)
+		return value
+	}
+	token, tokenIsSet := lookup("VISTO_TOKEN")
+	preferred, _, _ := strings.Cut(getenv("LANGUAGE"), ":")
+	locale := cmp.Or(getenv("LC_ALL"), getenv("LC_MESSAGES"), getenv("LANG"))
+	return environment{
+		data:         getenv("VISTO_DATA"),
+		config:       getenv("VISTO_CONFIG"),
+		databaseURL:  strings.TrimSpace(getenv("VISTO_DATABASE_URL")),
+		keyFile:      getenv("VISTO_SIGNING_KEY_FILE"),
+		server:       getenv("VISTO_SERVER"),
+		token:        strings.TrimSpace(token),
+		tokenIsSet:   tokenIsSet,
+		providerKey:  getenv("MANDAPI_API_KEY"),
+		providerURL:  getenv("MANDAPI_BASE_URL"),
+		model:        getenv("MANDAPI_MODEL"),
+		configFolder: userConfigFolder(getenv),
+		language:     cmp.Or(lang.Match(preferred), lang.Match(locale)),
+		gcIsTuned:    getenv("GOGC") != "",
+		getenv:       getenv,
+	}
+}
+
+// userConfigFolder is [os.UserConfigDir] for a given environment. It returns "" where that fails.
+func userConfigFolder(getenv func(string) string) string {
+	home, xdg := getenv("HOME"), getenv("XDG_CONFIG_HOME")
+	switch {
+	case runtime.GOOS == "windows":
+		return getenv("AppData")
+	case runtime.GOOS == "darwin" && home != "":
+		return filepath.Join(home, "Library", "Application Support")
+	case runtime.GOOS == "darwin":
+		return ""
+	case filepath.IsAbs(xdg):
+		return xdg
+	case xdg == "" && home != "":
+		return filepath.Join(home, ".config")
+	}
+	return ""
+}
+
+func (e environment) secrets() []string {
+	secrets := []string{e.providerKey}
+	if e.databaseURL == "" {
 		return secrets
 	}
 	// A password that is also the user's name, as in postgres:postgres, hides nothing.
-	if database, err := pgconn.ParseConfig(databaseURL()); err == nil && database.Password != database.User {
+	database, err := pgconn.ParseConfig(e.databaseURL)
+	if err == nil && database.Password != database.User {
 		secrets = append(secrets, database.Password)
 	}
 	return secrets
 }
 
 func (a *app) dataPath(name string) string {
-	return filepath.Join(cmp.Or(a.flags.data, os.Getenv("VISTO_DATA"), "visto-data"), name)
+	return filepath.Join(cmp.Or(a.flags.data, a.env.data, "visto-data"), name)
 }
 
 // dataFlag is for a command that is suggested.
@@ -49,35 +114,23 @@ func (a *app) dataFlag() string {
 }
 
 func (a *app) keyFile() string {
-	return cmp.Or(os.Getenv("VISTO_SIGNING_KEY_FILE"), a.dataPath("visto.key"))
+	return cmp.Or(a.env.keyFile, a.dataPath("visto.key"))
 }
 
 func (a *app) sqliteFile() string { return a.dataPath("visto.db") }
 
 func (a *app) database() visto.Database {
-	if url := databaseURL(); url != "" {
+	if url := a.env.databaseURL; url != "" {
 		return postgres.URL(url)
 	}
 	return sqlite.File(a.sqliteFile())
 }
 
 func (a *app) databaseName() string {
-	if databaseURL() != "" {
+	if a.env.databaseURL != "" {
 		return "PostgreSQL"
 	}
 	return "SQLite in " + a.dataPath("")
-}
-
-// withStore opens the database for writing, and makes it if need be.
-func (a *app) withStore(ctx context.Context, use func(*store.Store) error) error {
-	if err := cmp.Or(a.strayLog, a.makeDataFolder()); err != nil {
-		return err
-	}
-	s, err := store.Open(ctx, a.database(), a.keyFile())
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(s), s.Close())
 }
 
 // makeDataFolder leaves the permissions of a folder that holds other things,
@@ -96,7 +149,7 @@ func (a *app) makeDataFolder() error {
 
 // configPath returns "" for the built-in configuration.
 func (a *app) configPath() string {
-	if path := cmp.Or(a.flags.config, os.Getenv("VISTO_CONFIG")); path != "" {
+	if path := cmp.Or(a.flags.config, a.env.config); path != "" {
 		return path
 	}
 	for _, name := range []string{defaultConfig, "visto.yml"} {
@@ -107,37 +160,46 @@ func (a *app) configPath() string {
 	return ""
 }
 
-// loadConfig also starts the MCP servers, which run until the command ends.
-func (a *app) loadConfig(ctx context.Context, path string) (config.Config, error) {
+// loadConfig reads the configuration for a command that depends on all of it.
+func (a *app) loadConfig() (config.Config, error) {
+	path := a.configPath()
 	if _, err := os.Stat(defaultConfig + ".txt"); err == nil && path == "" {
 		return config.Config{}, fmt.Errorf("%s.txt is not read: rename it to %[1]s", defaultConfig)
 	}
-	return a.readConfig(path, config.Environment{Context: ctx})
+	return a.readConfig(path)
 }
 
-// glanceAtConfig is for a command that needs only a setting or two, and goes on despite other problems.
-func (a *app) glanceAtConfig() (config.Config, error) {
-	return a.readConfig(a.configPath(), config.Environment{})
-}
-
-func (a *app) readConfig(path string, environment config.Environment) (loaded config.Config, err error) {
-	environment.DraftFolder, environment.Getenv = a.dataPath("drafts"), os.Getenv
+// readConfig reads the file at path, or the built-in configuration for "". With an error it still returns what it
+// could read, for a command that needs only a setting or two.
+func (a *app) readConfig(path string) (config.Config, error) {
+	var loaded config.Config
+	var err error
 	if path == "" {
-		loaded, err = config.Parse("built-in", config.Starter, environment)
+		loaded, err = config.Parse("built-in", config.Starter, a.env.getenv)
 	} else {
-		loaded, err = config.Load(path, environment)
+		loaded, err = config.Load(path, a.env.getenv)
 	}
-	a.configLanguage, a.secrets = loaded.Language, append(a.secrets, loaded.Gate.Secrets...)
-	a.mcpServers = append(a.mcpServers, loaded.MCPServers...)
-	return loaded, err
+	a.configLanguage = loaded.Language
+	a.secrets = append(a.secrets, loaded.Secrets...)
+	if err != nil {
+		return loaded, err
+	}
+	return loaded, service.Check(loaded)
 }
 
-func (a *app) openGate(ctx context.Context, database visto.Database, gate visto.Config) (*visto.Gate, error) {
+// serviceOptions prepares the data folder, and returns what every use of package service needs.
+func (a *app) serviceOptions(loaded config.Config) (service.Options, error) {
 	if err := cmp.Or(a.strayLog, a.makeDataFolder()); err != nil {
-		return nil, err
+		return service.Options{}, err
 	}
-	gate.SigningKeyFile, gate.Secrets, gate.Logger = a.keyFile(), a.secrets, a.logger()
-	return visto.Open(ctx, database, gate)
+	return service.Options{
+		Config:      loaded,
+		Database:    a.database(),
+		KeyFile:     a.keyFile(),
+		DraftFolder: a.dataPath("drafts"),
+		Secrets:     a.secrets,
+		Logger:      a.logger(),
+	}, nil
 }
 
 // announce is for what serve tells its operator. In a JSON log, each line is a record.
@@ -162,7 +224,7 @@ func (a *app) logger() *slog.Logger {
 
 // checkDatabaseExists keeps a mistyped --data from passing for an empty database.
 func (a *app) checkDatabaseExists() error {
-	if _, err := os.Stat(a.sqliteFile()); err != nil && databaseURL() == "" {
+	if _, err := os.Stat(a.sqliteFile()); err != nil && a.env.databaseURL == "" {
 		return fmt.Errorf("there is no database at %s: give the data folder with --data, or set VISTO_DATABASE_URL", a.sqliteFile())
 	}
 	return nil

@@ -9,10 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/lang"
+	"github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/signin"
 )
 
@@ -45,7 +46,7 @@ func (a *app) userCommand() *cobra.Command {
 	for _, command := range []*cobra.Command{add, set} {
 		command.Flags().StringSliceVar(&groups, "group", nil, "a `group` that they decide for; may be repeated")
 		command.PostRun = func(*cobra.Command, []string) {
-			a.warnOfUnused("group", groups, func(action visto.Action) []string {
+			a.warnOfUnused("group", groups, func(action config.Action) []string {
 				named := slices.Clone(action.Approval.Groups)
 				for _, rule := range action.Approval.Rules {
 					named = append(named, rule.Groups...)
@@ -72,7 +73,7 @@ func (a *app) userCommand() *cobra.Command {
 
 func (a *app) invite(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
 	// Only the address is needed, so a credential that this shell lacks does no harm.
-	loaded, err := a.glanceAtConfig()
+	loaded, err := a.readConfig(a.configPath())
 	if loaded.Listen == "" {
 		return err
 	}
@@ -84,9 +85,9 @@ func (a *app) invite(ctx context.Context, d *identity.Directory, ref identity.Re
 		return err
 	}
 	fmt.Fprintf(a.stderr, "Give %s this link, privately. It works once, within %.0f hours.\n", ref.Name, identity.InvitationLifetime.Hours())
-	if loaded.Gate.PublicURL == "" {
+	if loaded.PublicURL == "" {
 		fmt.Fprintln(a.stderr, "It opens only on this machine. For a phone or another computer, set public_url in the configuration, or name the file that has it with --config.")
 	}
-	_, err = fmt.Fprintln(a.stdout, signin.InvitationURL(cmp.Or(loaded.Gate.PublicURL, localURL(loaded.Listen)), token))
+	_, err = fmt.Fprintln(a.stdout, signin.InvitationURL(cmp.Or(loaded.PublicURL, service.LocalURL(loaded.Listen)), token))
 	return err
 }

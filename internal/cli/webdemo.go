@@ -13,9 +13,8 @@ import (
 	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/identity"
-	server "github.com/visto/visto/internal/service"
+	"github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/signin"
-	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/sqlite"
 )
 
@@ -35,20 +34,27 @@ func (a *app) webDemo(ctx context.Context) (err error) {
 		return err
 	}
 	defer listener.Close()
-	s, err := store.Open(ctx, sqlite.File(a.sqliteFile()), "")
+	builtIn.Language = a.words().Name
+	builtIn.Actions[0].Schema = a.demoSchema()
+	options, err := a.nodeOptions(builtIn, listener)
 	if err != nil {
 		return err
 	}
-	defer s.Close()
-	builtIn.Language, builtIn.Gate.Actions[0].Schema = a.words().Name, a.demoSchema()
-	return a.runService(ctx, s, listener, builtIn, func(service server.Options) error {
-		link, err := a.setDemoScene(ctx, service)
-		if err == nil {
-			a.tell("demo.web", "Folder", a.dataPath("drafts"))
-			_, err = fmt.Fprintln(a.stdout, link)
-		}
+	options.Database = sqlite.File(a.sqliteFile())
+	options.KeyFile = ""
+	node, err := service.Open(ctx, options)
+	if err != nil {
 		return err
-	})
+	}
+	link, err := a.setDemoScene(ctx, node)
+	if err != nil {
+		return errors.Join(err, node.Close())
+	}
+	a.tell("demo.web", "Folder", a.dataPath("drafts"))
+	if _, err := fmt.Fprintln(a.stdout, link); err != nil {
+		return errors.Join(err, node.Close())
+	}
+	return a.serveAndClose(ctx, node, listener)
 }
 
 // demoSchema has the built-in action's fields, labelled in the visitor's language.
@@ -59,12 +65,12 @@ func (a *app) demoSchema() []byte {
 		label("demo.title"), label("demo.request"), label("demo.reply"))
 }
 
-func (a *app) setDemoScene(ctx context.Context, service server.Options) (link string, err error) {
+func (a *app) setDemoScene(ctx context.Context, node *service.Node) (link string, err error) {
 	for i, scene := range []string{"order", "invoice", "hidden"} {
 		text := a.words().Say("demo."+scene, "Hidden", "\u200b")
 		arguments, err := json.Marshal(demoDraft{RequestID: fmt.Sprintf("demo-%03d", i+1), Text: text})
 		if err == nil {
-			_, err = service.Gate.Propose(ctx, localAgent("visto-demo"), visto.Request{
+			_, err = node.Gate.Propose(ctx, localAgent("visto-demo"), visto.Request{
 				Action: config.DraftAction, Arguments: arguments,
 				Scope: fmt.Sprintf("customer-%d", 17+i), Reason: a.words().Say("demo." + scene + "_reason"),
 			})
@@ -74,9 +80,9 @@ func (a *app) setDemoScene(ctx context.Context, service server.Options) (link st
 		}
 	}
 	visitor := identity.Account{Kind: approval.KindPerson, Name: "visitor"}
-	if err := service.Directory.Add(ctx, terminalUser(), visitor); err != nil {
+	if err := node.Directory.Add(ctx, terminalUser(), visitor); err != nil {
 		return "", err
 	}
-	token, err := service.Directory.Invite(ctx, terminalUser(), identity.Invitation{Name: visitor.Name, Visit: true})
-	return signin.InvitationURL(service.PublicURL, token), err
+	token, err := node.Directory.Invite(ctx, terminalUser(), identity.Invitation{Name: visitor.Name, Visit: true})
+	return signin.InvitationURL(node.PublicURL, token), err
 }

@@ -1,10 +1,11 @@
-// Package config reads visto.yaml. Whatever it does not understand is an
-// error with its line, because a misspelt rule would otherwise open the gate.
+// Package config reads visto.yaml into plain data. It starts no process and opens no connection: package service
+// does that with the result.
+//
+// Whatever it does not understand is an error with its line, because a misspelt rule would otherwise open the gate.
 package config
 
 import (
 	"cmp"
-	"context"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -15,14 +16,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/visto/visto"
-	"github.com/visto/visto/internal/executor"
-	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/lang"
-	"github.com/visto/visto/internal/notify"
 	"github.com/visto/visto/internal/outbound"
-	"github.com/visto/visto/internal/proxy"
-	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/textfile"
 )
 
@@ -42,129 +37,223 @@ const (
 	longestHold = 10 * time.Minute
 )
 
-// CheckListen refuses what is not an address to listen on.
-func CheckListen(address string) error {
-	_, port, err := net.SplitHostPort(address)
-	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
-		return errors.New("must be a host and a port, such as " + DefaultListen)
-	}
-	return nil
-}
-
-// Config is a checked configuration.
+// Config is what a configuration file says.
 type Config struct {
-	Gate     visto.Config
-	Language string
-	Listen   string
-	Provider *identity.ProviderConfig
-	Hold     time.Duration
-	Proxy    proxy.Settings
-	Channels []notify.Channel
-	// MCPServers may be running, even after an error, and need closing.
-	MCPServers []*executor.MCPServer
+	// File is the name that the file has in errors.
+	File string
+
+	Listen    string
+	PublicURL string
+	Language  string
+	Hold      time.Duration
+	// These three mean what they do in visto.Config.
+	Retention       time.Duration
+	RejectCooldown  time.Duration
+	OpenPerProposer int
+
+	Actions    []Action
+	MCPServers map[string]MCPServer
+	Channels   []Channel
+	Proxy      Proxy
+	Provider   *Provider // nil without single sign-on
+
+	// Secrets has MANDAPI_API_KEY and the value of every credential that the file names.
+	Secrets []string
 }
 
-// Environment is what a configuration refers to.
-type Environment struct {
-	DraftFolder string
-	Getenv      func(string) string
-	// Context, if not nil, allows MCP servers to be started and asked for their tools.
-	Context context.Context
+// Proxy has the settings of the chat proxy.
+type Proxy struct {
+	Passthrough []string
+	// These are what a customer reads in place of a call.
+	Pending, Declined, Started string
 }
 
-// Load reads the file at path.
-func Load(path string, environment Environment) (Config, error) {
+// A Provider is an OpenID Connect provider.
+type Provider struct {
+	Issuer, ClientID, ClientSecret, GroupsClaim string
+}
+
+// A Problem is a fault at a line of the file.
+type Problem struct {
+	Line  int
+	Cause string
+}
+
+func (p Problem) Error() string { return p.Cause }
+
+// Explain returns an error with a line "file:line: cause" for each problem, or nil if there are none.
+func (c Config) Explain(problems []Problem) error {
+	byLine := func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) }
+	var errs []error
+	for _, problem := range slices.SortedStableFunc(slices.Values(problems), byLine) {
+		errs = append(errs, fmt.Errorf("%s:%d: %s", c.File, problem.Line, problem.Cause))
+	}
+	return errors.Join(errs...)
+}
+
+// Load reads and parses the file at path.
+func Load(path string, getenv func(string) string) (Config, error) {
 	source, err := textfile.Read(path)
 	if err != nil {
 		return Config{}, fmt.Errorf("cannot read the configuration: %w", err)
 	}
-	return Parse(path, source, environment)
+	return Parse(path, source, getenv)
 }
 
-// Parse reads a configuration. Its error has a line "name:line: cause" for each problem.
-func Parse(name string, source []byte, environment Environment) (Config, error) {
-	l := &loader{environment: environment, folder: filepath.Dir(name), mcpServers: map[string]*mcpServer{}}
-	if root, err := parse(source); err == nil {
-		l.root(root)
-	} else if p, ok := errors.AsType[*problem](err); ok {
-		l.problems = append(l.problems, p)
+// Parse reads a configuration, and takes the variables that it names from getenv. The error names every problem, as
+// [Config.Explain] does. With an error, the Config still holds what could be read.
+func Parse(file string, source []byte, getenv func(string) string) (Config, error) {
+	l := &loader{getenv: getenv, folder: filepath.Dir(file), config: Config{File: file}}
+	root, err := parseYAML(source)
+	if problem, ok := errors.AsType[Problem](err); ok {
+		return l.config, l.config.Explain([]Problem{problem})
 	}
-	slices.SortStableFunc(l.problems, func(a, b *problem) int { return cmp.Compare(a.line, b.line) })
-	var errs []error
-	for _, p := range l.problems {
-		errs = append(errs, fmt.Errorf("%s:%d: %s", name, p.line, p.cause))
+	if err != nil {
+		return l.config, err
 	}
-	return l.config, errors.Join(errs...)
+	l.root(root)
+	return l.config, l.config.Explain(l.problems)
 }
 
+// CheckListen refuses what is not an address to listen on.
+func CheckListen(address string) error {
+	invalid := errors.New("must be a host and a port, such as " + DefaultListen)
+	_, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return invalid
+	}
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return invalid
+	}
+	return nil
+}
+
+// A loader fills in a Config. Each of its methods reads one part of the file.
 type loader struct {
 	reader
-	environment Environment
-	folder      string
-	mcpServers  map[string]*mcpServer
-	config      Config
+	getenv func(string) string
+	folder string // that of the file
+	config Config
 }
 
 func (l *loader) root(n *node) {
-	l.keys(n, "actions", "listen", "public_url", "language", "reject_cooldown", "open_per_proposer", "oidc", "hold", "proxy", "mcp_servers", "notify", "retention")
-	gate := &l.config.Gate
-	l.config.Listen = DefaultListen
-	if listen := n.child("listen"); listen != nil {
-		l.config.Listen = l.text(listen)
-		if err := CheckListen(l.config.Listen); err != nil {
-			l.fail(listen, `"listen" %v`, err)
-		}
-	}
-	if address := l.address(n.child("public_url")); address != nil {
-		if gate.PublicURL = strings.TrimRight(address.String(), "/"); address.RawQuery != "" {
-			l.fail(n.child("public_url"), `"public_url" must have no query`)
-		}
-	}
-	gate.Retention = l.duration(n.child("retention"), time.Second)
-	gate.OpenPerProposer = l.count(n.child("open_per_proposer"))
-	if cooldown := n.child("reject_cooldown"); cooldown != nil {
-		gate.RejectCooldown = cmp.Or(l.duration(cooldown, 0), -time.Nanosecond) // to the gate, zero means the default
-	}
-	if language := n.child("language"); language != nil {
-		if l.config.Language = lang.Match(language.text); l.config.Language == "" {
-			l.fail(language, `"language" must be one of %s`, strings.Join(lang.Names, ", "))
-		}
-	}
-	if provider := n.child("oidc"); provider != nil {
-		l.config.Provider = l.provider(provider)
-	}
-	if l.config.Hold = defaultHold; n.child("hold") != nil {
-		if l.config.Hold = l.duration(n.child("hold"), 0); l.config.Hold > longestHold {
-			l.fail(n.child("hold"), `"hold" may be at most 10m; a later decision is picked up on a later turn`)
-		}
-	}
+	l.keys(n, "actions", "listen", "public_url", "language", "reject_cooldown", "open_per_proposer", "oidc", "hold",
+		"proxy", "mcp_servers", "notify", "retention")
+	c := &l.config
+	l.addSecret(l.getenv("MANDAPI_API_KEY"))
+	c.Listen = l.listen(n.child("listen"))
+	c.PublicURL = l.publicURL(n.child("public_url"))
+	c.Retention = l.duration(n.child("retention"), time.Second)
+	c.OpenPerProposer = l.count(n.child("open_per_proposer"))
+	c.RejectCooldown = l.rejectCooldown(n.child("reject_cooldown"))
+	c.Language = l.language(n.child("language"))
+	c.Provider = l.provider(n.child("oidc"))
+	c.Hold = l.hold(n.child("hold"))
+	c.MCPServers = map[string]MCPServer{}
 	for _, server := range l.entries(n.child("mcp_servers")) {
-		l.mcpServers[server.key] = l.mcpServer(server)
+		c.MCPServers[server.key] = l.mcpServer(server)
 	}
 	for _, action := range l.entries(n.child("actions")) {
-		gate.Actions = append(gate.Actions, l.action(action))
+		c.Actions = append(c.Actions, l.action(action))
 	}
-	l.config.Proxy, l.config.Channels = l.proxy(n.child("proxy")), l.channels(n.child("notify"))
-	secrets := secret.NewSet(append([]string{l.environment.Getenv("MANDAPI_API_KEY")}, gate.Secrets...)...)
-	for _, action := range gate.Actions {
-		if secrets.In(action.Description + "\n" + action.Target + "\n" + string(action.Schema)) {
-			l.fail(n.child("actions").child(action.Name), "action %q: its description, url or schema holds a secret, which approvers would see", action.Name)
-		}
-	}
-	if len(gate.Actions)+len(l.config.Proxy.Passthrough) == 0 && len(l.problems) == 0 {
-		l.fail(cmp.Or(n.child("actions"), n), `no action is listed under "actions"; `+"`visto init` writes an example")
+	c.Proxy = l.proxy(n.child("proxy"))
+	c.Channels = l.channels(n.child("notify"))
+
+	// Only now are all the secrets known.
+	l.checkForSecrets(c.Actions)
+	if len(c.Actions) == 0 && len(c.Proxy.Passthrough) == 0 && len(l.problems) == 0 {
+		l.fail(n.nearest("actions"), `no action is listed under "actions"; `+"`visto init` writes an example")
 	}
 }
 
-func (l *loader) provider(n *node) *identity.ProviderConfig {
+func (l *loader) listen(n *node) string {
+	if n == nil {
+		return DefaultListen
+	}
+	address := l.text(n)
+	if err := CheckListen(address); err != nil {
+		l.fail(n, `"listen" %v`, err)
+	}
+	return address
+}
+
+func (l *loader) publicURL(n *node) string {
+	address := l.address(n)
+	if address == nil {
+		return ""
+	}
+	if address.RawQuery != "" {
+		l.fail(n, `"public_url" must have no query`)
+	}
+	return strings.TrimRight(address.String(), "/")
+}
+
+func (l *loader) rejectCooldown(n *node) time.Duration {
+	cooldown := l.duration(n, 0)
+	if n != nil && cooldown == 0 {
+		// To the gate, zero means the default and a negative value means none.
+		return -time.Nanosecond
+	}
+	return cooldown
+}
+
+func (l *loader) language(n *node) string {
+	if n == nil {
+		return ""
+	}
+	language := lang.Match(n.text)
+	if language == "" {
+		l.fail(n, `"language" must be one of %s`, strings.Join(lang.Names, ", "))
+	}
+	return language
+}
+
+func (l *loader) hold(n *node) time.Duration {
+	if n == nil {
+		return defaultHold
+	}
+	hold := l.duration(n, 0)
+	if hold > longestHold {
+		l.fail(n, `"hold" may be at most 10m; a later decision is picked up on a later turn`)
+	}
+	return hold
+}
+
+func (l *loader) provider(n *node) *Provider {
+	if n == nil {
+		return nil
+	}
 	l.keys(n, "issuer", "client_id", "client_secret_env", "groups_claim")
 	l.require(n, "issuer", "client_id")
-	provider := &identity.ProviderConfig{ClientID: l.text(n.child("client_id")), GroupsClaim: l.text(n.child("groups_claim"))}
+	provider := &Provider{ClientID: l.text(n.child("client_id")), GroupsClaim: l.text(n.child("groups_claim"))}
 	_, provider.ClientSecret = l.secret(n.child("client_secret_env"))
-	if issuer := l.address(n.child("issuer")); issuer != nil {
-		if provider.Issuer = l.text(n.child("issuer")); issuer.Scheme != "https" && !outbound.IsLocal(issuer) {
-			l.fail(n.child("issuer"), `"issuer" must start with https://, or anyone on the way could sign in`)
-		}
+	issuer := l.address(n.child("issuer"))
+	if issuer == nil {
+		return provider
+	}
+	provider.Issuer = l.text(n.child("issuer"))
+	if issuer.Scheme != "https" && !outbound.IsLocal(issuer) {
+		l.fail(n.child("issuer"), `"issuer" must start with https://, or anyone on the way could sign in`)
 	}
 	return provider
+}
+
+func (l *loader) proxy(n *node) Proxy {
+	l.keys(n, "passthrough", "messages")
+	messages := n.child("messages")
+	l.keys(messages, "pending", "declined", "started")
+	words := lang.In(cmp.Or(l.config.Language, "en"))
+	proxy := Proxy{
+		Passthrough: l.texts(n.child("passthrough")),
+		Pending:     cmp.Or(l.text(messages.child("pending")), words.Say("proxy.pending")),
+		Declined:    cmp.Or(l.text(messages.child("declined")), words.Say("proxy.declined")),
+		Started:     cmp.Or(l.text(messages.child("started")), words.Say("proxy.started")),
+	}
+	for _, name := range proxy.Passthrough {
+		if slices.ContainsFunc(l.config.Actions, func(action Action) bool { return action.Name == name }) {
+			l.fail(n.child("passthrough"),
+				"%q is an action and also passes through ungated: keep one of the two", name)
+		}
+	}
+	return proxy
 }

@@ -37,7 +37,7 @@ actions:
       quorum: 3
 `
 
-var withToken = config.Environment{Getenv: func(name string) string { return map[string]string{"TOKEN": "hunter2hunter2"}[name] }}
+func withToken(name string) string { return map[string]string{"TOKEN": "hunter2hunter2"}[name] }
 
 func TestAFileLoadsTheSameHoweverItWasSaved(t *testing.T) {
 	windows := strings.ReplaceAll(sample, "\n", "\r\n")
@@ -51,7 +51,7 @@ func TestAFileLoadsTheSameHoweverItWasSaved(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		refund, closing := loaded.Gate.Actions[0], loaded.Gate.Actions[1]
+		refund, closing := loaded.Actions[0], loaded.Actions[1]
 		const schema = `{"additionalProperties":false,"properties":{"amount":{"default":19.90,"maximum":123456789012345678901234567890,"type":"number"},` +
 			`"country":{"enum":["no","007","1"]}},"type":"object"}`
 		policy := approval.Policy{Groups: []string{"finance"}, Quorum: 3, DecideWithin: 90 * time.Minute}
@@ -111,7 +111,7 @@ func FuzzEveryProblemHasItsLine(f *testing.F) {
 		loaded, err := config.Parse("visto.yaml", source, withToken)
 		if err != nil && !placed.MatchString(err.Error()) {
 			t.Errorf("the problem has no place: %v", err)
-		} else if err == nil && len(loaded.Gate.Actions)+len(loaded.Proxy.Passthrough) == 0 {
+		} else if err == nil && len(loaded.Actions)+len(loaded.Proxy.Passthrough) == 0 {
 			t.Error("a file that lists nothing was accepted")
 		}
 	})

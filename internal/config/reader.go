@@ -7,17 +7,19 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/visto/visto/internal/exactjson"
 )
 
 // A reader turns nodes into values and collects the problems, so that one run
 // names them all. A missing node gives the zero value. A key left empty is a
 // problem: "groups:" with its list forgotten must not mean "anyone".
 type reader struct {
-	problems []*problem
+	problems []Problem
 }
 
 func (r *reader) fail(at *node, format string, args ...any) {
-	r.problems = append(r.problems, &problem{at.line, fmt.Sprintf(format, args...)})
+	r.problems = append(r.problems, Problem{at.line, fmt.Sprintf(format, args...)})
 }
 
 // keys checks that n is a mapping with only the known keys.
@@ -70,7 +72,8 @@ func (r *reader) text(n *node) string {
 func items(n *node) []*node {
 	if n == nil {
 		return nil
-	} else if n.kind != list {
+	}
+	if n.kind != list {
 		return []*node{n}
 	}
 	return n.children
@@ -130,13 +133,47 @@ func (r *reader) address(n *node) *url.URL {
 		return nil
 	}
 	address, err := url.Parse(strings.TrimSpace(n.text))
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" || address.User != nil || address.Fragment != "" {
+	if err != nil || !isPlainWebAddress(address) {
 		r.fail(n, "%s must start with http:// or https://, and have no password or #fragment", describe(n))
 		return nil
 	}
 	if strings.ContainsAny(n.text, "{}") {
-		r.fail(n, "%s is used as it stands, and nothing is filled in for {…}: an action's arguments go in the body", describe(n))
+		r.fail(n, "%s is used as it stands, and nothing is filled in for {…}: an action's arguments go in the body",
+			describe(n))
 		return nil
 	}
 	return address
+}
+
+func isPlainWebAddress(address *url.URL) bool {
+	isWeb := address.Scheme == "http" || address.Scheme == "https"
+	return isWeb && address.Host != "" && address.User == nil && address.Fragment == ""
+}
+
+// tree returns the value as [exactjson.Parse] would.
+func (r *reader) tree(n *node) any {
+	switch n.kind {
+	case text:
+		return n.text
+	case number:
+		return exactjson.Number(n.text)
+	case boolean:
+		return n.text == "true"
+	case oddNumber:
+		r.fail(n, "%s could be a number or a text: write it as a plain decimal, or in quotes", n.text)
+	case list:
+		items := []any{}
+		for _, child := range n.children {
+			items = append(items, r.tree(child))
+		}
+		return items
+	case mapping:
+		members := map[string]any{}
+		for _, child := range n.children {
+			members[child.key] = r.tree(child)
+		}
+		return members
+	case null:
+	}
+	return nil
 }

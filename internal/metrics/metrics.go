@@ -1,10 +1,9 @@
-// Package metrics serves Prometheus metrics, and logs each event without its texts.
+// Package metrics serves a node's Prometheus metrics. It reads nothing itself: the node hands it the numbers.
 package metrics
 
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"net/http"
 	"time"
 
@@ -14,56 +13,91 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
-	"github.com/visto/visto/internal/lifecycle"
-	"github.com/visto/visto/internal/notify"
-	"github.com/visto/visto/internal/store"
 )
 
 const scrapeTimeout = 5 * time.Second
 
 var (
-	openProposals = prometheus.NewDesc("visto_open_proposals", "Open proposals in the database.", []string{"action", "state"}, nil)
-	outcomes      = prometheus.NewDesc("visto_outcomes_total", "Proposals in the database that have ended.", []string{"action", "state"}, nil)
-	oldest        = prometheus.NewDesc("visto_oldest_proposal_age_seconds", "Age of the oldest open proposal, or 0.", []string{"state"}, nil)
-	paused        = prometheus.NewDesc("visto_pauses", "Pauses in force.", nil, nil)
-	undelivered   = prometheus.NewDesc("visto_notices_failing", "Notices that have failed and wait to be tried again.", []string{"channel"}, nil)
+	openProposals = describe("visto_open_proposals", "Open proposals in the database.", "action", "state")
+	outcomes      = describe("visto_outcomes_total", "Proposals in the database that have ended.", "action", "state")
+	oldest        = describe("visto_oldest_proposal_age_seconds", "Age of the oldest open proposal, or 0.", "state")
+	paused        = describe("visto_pauses", "Pauses in force.")
+	failing       = describe("visto_notices_failing", "Notices that have failed and wait to be tried again.", "channel")
 )
 
-type collector struct {
-	store    *store.Store
-	notifier *notify.Notifier
+func describe(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc(name, help, labels, nil)
 }
 
-// New starts to observe the store and the notifier, and returns the handler.
-func New(s *store.Store, notifier *notify.Notifier, logger *slog.Logger) http.Handler {
+// A Snapshot is what the database holds at the time of a scrape. It is the same on every node.
+type Snapshot struct {
+	Counts []Count
+	// Oldest has, for each open state, the age of its oldest proposal, or zero.
+	Oldest map[approval.State]time.Duration
+	Pauses int
+	// Failing has, for each channel, the number of notices that wait to be tried again.
+	Failing map[string]int
+}
+
+// A Count is the number of an action's proposals in one state.
+type Count struct {
+	Action string
+	State  approval.State
+	N      int
+}
+
+// Metrics counts what happens on one node, and answers scrapes.
+type Metrics struct {
+	http.Handler
+	decisions *prometheus.HistogramVec
+	failures  *prometheus.CounterVec
+}
+
+// New returns the metrics of a node with the named channels. It calls read for each scrape.
+func New(channels []string, read func(context.Context) (Snapshot, error)) *Metrics {
 	decisions := prometheus.NewHistogramVec(prometheus.HistogramOpts{
-		Name: "visto_time_to_decision_seconds", Help: "From a revision to the approval or rejection that settles it, on this node.",
+		Name:    "visto_time_to_decision_seconds",
+		Help:    "From a revision to the approval or rejection that settles it, on this node.",
 		Buckets: []float64{5, 15, 60, 300, 900, 3600, 4 * 3600, 24 * 3600},
 	}, []string{"action", "decision"})
 	failures := prometheus.NewCounterVec(prometheus.CounterOpts{
-		Name: "visto_notice_failures_total", Help: "Failed attempts to deliver a notice, on this node.",
+		Name: "visto_notice_failures_total",
+		Help: "Failed attempts to deliver a notice, on this node.",
 	}, []string{"channel"})
-	for _, channel := range notifier.Channels {
-		failures.WithLabelValues(channel.Name)
+	for _, channel := range channels {
+		// The series starts at zero, so that an alert sees the first failure as an increase.
+		failures.WithLabelValues(channel)
 	}
-	notifier.Failed = func(channel string) { failures.WithLabelValues(channel).Inc() }
-	s.Observe(func(event store.Event) {
-		if event.Code != "" {
-			logger.Warn("refused; `visto audit export` says why", "code", event.Code, "proposal", event.Proposal, "action", event.Action, "actor", event.Actor)
-			return
-		}
-		logger.Info(string(event.Event), "proposal", event.Proposal, "action", event.Action, "state", event.State, "actor", event.Actor)
-		if (event.Event == auditlog.Approved || event.Event == auditlog.Rejected) && event.State != approval.Pending {
-			decisions.WithLabelValues(event.Action, string(event.Event)).Observe(event.Waited.Seconds())
-		}
-	})
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collector{s, notifier}, decisions, failures, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true})
+	registry.MustRegister(
+		collector{read: read},
+		decisions,
+		failures,
+		collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+	)
+	handler := promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true})
+	return &Metrics{Handler: handler, decisions: decisions, failures: failures}
+}
+
+// Observe takes an event of the log, and how long the proposal's revision had stood by then.
+func (m *Metrics) Observe(event auditlog.Subject, waited time.Duration) {
+	isDecision := event.Event == auditlog.Approved || event.Event == auditlog.Rejected
+	if isDecision && event.State != approval.Pending {
+		m.decisions.WithLabelValues(event.Action, string(event.Event)).Observe(waited.Seconds())
+	}
+}
+
+// NoticeFailed counts one failed attempt to deliver a notice.
+func (m *Metrics) NoticeFailed(channel string) { m.failures.WithLabelValues(channel).Inc() }
+
+// A collector turns a snapshot into metrics.
+type collector struct {
+	read func(context.Context) (Snapshot, error)
 }
 
 func (collector) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{openProposals, outcomes, oldest, paused, undelivered} {
+	for _, description := range []*prometheus.Desc{openProposals, outcomes, oldest, paused, failing} {
 		descriptions <- description
 	}
 }
@@ -71,41 +105,24 @@ func (collector) Describe(descriptions chan<- *prometheus.Desc) {
 func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 	defer cancel()
-	gauge := func(description *prometheus.Desc, value float64, labels ...string) {
-		metrics <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, value, labels...)
-	}
-	counts, countsErr := c.store.Counts(ctx)
-	for _, count := range counts {
-		if count.State.Open() {
-			gauge(openProposals, float64(count.N), count.Action, string(count.State))
-		} else {
-			metrics <- prometheus.MustNewConstMetric(outcomes, prometheus.CounterValue, float64(count.N), count.Action, string(count.State))
-		}
-	}
-	pauses, pausesErr := c.store.Pauses(ctx)
-	gauge(paused, float64(len(pauses)))
-	channels, channelsErr := c.notifier.Health(ctx)
-	for _, channel := range channels {
-		gauge(undelivered, float64(channel.Failing), channel.Name)
-	}
-	if errors.Join(countsErr, pausesErr, channelsErr, c.ages(ctx, gauge)) != nil {
+	snapshot, err := c.read(ctx)
+	if err != nil {
+		// The scraper would see the error's text, which may describe the database.
 		metrics <- prometheus.NewInvalidMetric(openProposals, errors.New("the database cannot be read"))
+		return
 	}
-}
-
-func (c collector) ages(ctx context.Context, gauge func(*prometheus.Desc, float64, ...string)) error {
-	for _, state := range lifecycle.States {
-		if !state.Open() {
-			continue
+	for _, count := range snapshot.Counts {
+		description, kind := outcomes, prometheus.CounterValue
+		if count.State.Open() {
+			description, kind = openProposals, prometheus.GaugeValue
 		}
-		switch made, err := c.store.Oldest(ctx, state); {
-		case errors.Is(err, store.ErrNotFound):
-			gauge(oldest, 0, string(state))
-		case err != nil:
-			return err
-		default:
-			gauge(oldest, time.Since(made).Seconds(), string(state))
-		}
+		metrics <- prometheus.MustNewConstMetric(description, kind, float64(count.N), count.Action, string(count.State))
 	}
-	return nil
+	for state, age := range snapshot.Oldest {
+		metrics <- prometheus.MustNewConstMetric(oldest, prometheus.GaugeValue, age.Seconds(), string(state))
+	}
+	metrics <- prometheus.MustNewConstMetric(paused, prometheus.GaugeValue, float64(snapshot.Pauses))
+	for channel, notices := range snapshot.Failing {
+		metrics <- prometheus.MustNewConstMetric(failing, prometheus.GaugeValue, float64(notices), channel)
+	}
 }

@@ -2,27 +2,32 @@ package service
 
 import (
 	"context"
-	"os"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
 )
 
-// boundGarbage keeps a crowd of waiting callers from taking twice the memory that
-// it needs. Go lets garbage grow as large as what is in use; this allows
-// 16 MiB, or a fifth of that if it is more.
-func boundGarbage(ctx context.Context) {
-	const allowance, leastPercent, mostPercent = 16 << 20, 20, 100
-	if os.Getenv("GOGC") != "" {
-		return
-	}
+// BoundGarbage keeps a crowd of waiting callers from taking twice the memory that it needs. Go lets garbage grow as
+// large as what is in use. This allows 16 MiB, or a fifth of what is in use if that is more.
+//
+// It tunes the whole process until ctx ends, so a node does not start it: the program that owns the process does.
+func BoundGarbage(ctx context.Context) {
+	const (
+		allowance    = 16 << 20
+		leastPercent = 20
+		mostPercent  = 100
+	)
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	for set, ticks := mostPercent, time.Tick(time.Second); ctx.Err() == nil; <-ticks {
+	current := uint64(mostPercent)
+	ticks := time.Tick(time.Second)
+	for ctx.Err() == nil {
 		metrics.Read(live)
-		percent := int(min(max(100*allowance/max(live[0].Value.Uint64(), 1), leastPercent), mostPercent)) //nolint:gosec // at most 100
-		if percent != set {
-			debug.SetGCPercent(percent)
-			set = percent
+		inUse := max(live[0].Value.Uint64(), 1)
+		percent := min(max(100*allowance/inUse, leastPercent), mostPercent)
+		if percent != current {
+			debug.SetGCPercent(int(percent)) //nolint:gosec // It is at most 100.
+			current = percent
 		}
+		<-ticks
 	}
 }

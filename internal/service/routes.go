@@ -5,66 +5,168 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"time"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/httpapi"
 	"github.com/visto/visto/internal/httpstatus"
 	"github.com/visto/visto/internal/identity"
+	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/mcp"
 	"github.com/visto/visto/internal/metrics"
 	"github.com/visto/visto/internal/notify"
 	"github.com/visto/visto/internal/proxy"
 	"github.com/visto/visto/internal/review"
 	"github.com/visto/visto/internal/signin"
+	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/internal/toolcall"
 	"github.com/visto/visto/internal/web"
 )
 
-func routes(ctx context.Context, options Options, public *url.URL, notifier *notify.Notifier) http.Handler {
-	passkeys := options.Directory.Passkeys(public)
-	site := signin.NewSite(web.Options{Public: public, Language: options.Language, Logger: options.Logger}, passkeys, options.Provider)
-	review.Mount(site, options.Gate, review.Service{Accounts: passkeys, Notices: func(ctx context.Context) ([]review.Channel, error) {
+// routes puts every surface on one handler. A cookie never authenticates the API, nor a token a page.
+// When serving ends, the calls that are being held are let go.
+func (n *Node) routes(serving context.Context, notifier *notify.Notifier) (http.Handler, error) {
+	public, err := url.Parse(n.PublicURL)
+	if err != nil {
+		return nil, err
+	}
+	logger := n.options.Logger
+	caller := n.Directory.Caller
+	mux := http.NewServeMux()
+
+	site := n.pages(public, notifier)
+	mux.Handle("/", site)
+
+	api := httpapi.New(n.Gate, httpapi.Options{Caller: caller, Logger: logger})
+	for _, path := range []string{"/v1/", "/healthz", "/readyz", "/openapi.json"} {
+		mux.Handle(path, api)
+	}
+
+	calls := toolcall.New(toolcall.Options{
+		Gate:     n.Gate,
+		Memos:    n.store.Memos(),
+		Refusals: n.store.Refusals(),
+		Hold:     n.options.Config.Hold,
+		Stopping: serving,
+		Secrets:  n.secrets,
+		Logger:   logger,
+		Report:   n.report,
+	})
+	proxy.Mount(mux, proxy.Options{
+		Settings: proxy.Settings(n.options.Config.Proxy),
+		Calls:    calls,
+		Caller:   caller,
+		Key:      n.options.ProviderKey,
+		Upstream: n.options.Upstream,
+		Secrets:  n.secrets,
+		Logger:   logger,
+	})
+	mux.Handle("/mcp", mcp.New(mcp.Options{Calls: calls, Caller: caller, Origin: site.Origin(), Logger: logger}))
+
+	mux.Handle("GET /metrics", n.authenticated(n.observe(notifier)))
+	return web.UnderPath(public.Path, mux), nil
+}
+
+// pages returns the inbox, with the pages for signing in.
+func (n *Node) pages(public *url.URL, notifier *notify.Notifier) *web.Site {
+	passkeys := n.Directory.Passkeys(public)
+	options := web.Options{Public: public, Language: n.options.Config.Language, Logger: n.options.Logger}
+	site := signin.NewSite(options, passkeys, (*identity.ProviderConfig)(n.options.Config.Provider))
+	notices := func(ctx context.Context) ([]review.Channel, error) {
 		healths, err := notifier.Health(ctx)
 		var channels []review.Channel
 		for _, health := range healths {
 			channels = append(channels, review.Channel(health))
 		}
 		return channels, err
-	}})
-
-	// A cookie never authenticates the API, nor a token a page.
-	mux, api := http.NewServeMux(), httpapi.New(options.Gate, httpapi.Options{Caller: options.Directory.Caller, Logger: options.Logger})
-	for _, path := range []string{"/v1/", "/healthz", "/readyz", "/openapi.json"} {
-		mux.Handle(path, api)
 	}
-	calls := toolcall.New(toolcall.Options{
-		Gate: options.Gate, Memos: options.Store.Memos(), Refusals: options.Store.Refusals(),
-		Hold: options.Hold, Stopping: ctx, Secrets: options.Secrets, Logger: options.Logger,
-		Report: func(ctx context.Context, agent approval.Principal, p approval.Proposal, report approval.Report) error {
-			report.ClaimToken = options.Store.ClaimToken(p.ID, p.Revision)
-			_, err := options.Gate.Report(ctx, agent, p.ID, report)
-			return err
-		},
-	})
-	proxy.Mount(mux, proxy.Options{
-		Settings: options.Proxy, Calls: calls, Caller: options.Directory.Caller, Key: options.Key, Upstream: options.Upstream,
-		Secrets: options.Secrets, Logger: options.Logger,
-	})
-	mux.Handle("/mcp", mcp.New(mcp.Options{Calls: calls, Caller: options.Directory.Caller, Origin: site.Origin(), Logger: options.Logger}))
-	mux.Handle("GET /metrics", authenticated(options.Directory, metrics.New(options.Store, notifier, options.Logger)))
-	mux.Handle("/", site)
-	return web.UnderPath(public.Path, mux)
+	review.Mount(site, n.Gate, review.Service{Accounts: passkeys, Notices: notices})
+	return site
 }
 
-func authenticated(directory *identity.Directory, next http.Handler) http.Handler {
+// report stores the result of a call that the proxy claimed in an earlier request. The claim's token is derived
+// here, so that the proxy need not keep it or be able to make one.
+func (n *Node) report(ctx context.Context, by approval.Principal, p approval.Proposal, report approval.Report) error {
+	report.ClaimToken = n.store.ClaimToken(p.ID, p.Revision)
+	_, err := n.Gate.Report(ctx, by, p.ID, report)
+	return err
+}
+
+// authenticated lets through any caller with a valid token.
+func (n *Node) authenticated(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		_, err := directory.Caller(r)
+		_, err := n.Directory.Caller(r)
 		if refusal, ok := errors.AsType[*approval.Error](err); ok {
 			httpstatus.Refuse(w, refusal)
-		} else if err != nil {
-			http.Error(w, "the database cannot be read", http.StatusServiceUnavailable)
-		} else {
-			next.ServeHTTP(w, r)
+			return
 		}
+		if err != nil {
+			http.Error(w, "the database cannot be read", http.StatusServiceUnavailable)
+			return
+		}
+		next.ServeHTTP(w, r)
 	})
+}
+
+// observe starts to count and log what the store and the notifier do. The log gets no proposal's texts.
+func (n *Node) observe(notifier *notify.Notifier) *metrics.Metrics {
+	var channels []string
+	for _, channel := range notifier.Channels {
+		channels = append(channels, channel.Name)
+	}
+	counters := metrics.New(channels, func(ctx context.Context) (metrics.Snapshot, error) {
+		return n.snapshot(ctx, notifier)
+	})
+	notifier.Failed = counters.NoticeFailed
+	logger := n.options.Logger
+	n.store.Observe(func(event store.Event) {
+		if event.Code != "" {
+			logger.Warn("refused; `visto audit export` says why",
+				"code", event.Code, "proposal", event.Proposal, "action", event.Action, "actor", event.Actor)
+			return
+		}
+		logger.Info(string(event.Event),
+			"proposal", event.Proposal, "action", event.Action, "state", event.State, "actor", event.Actor)
+		counters.Observe(event.Subject, event.Waited)
+	})
+	return counters
+}
+
+// snapshot reads what the metrics say of the database.
+func (n *Node) snapshot(ctx context.Context, notifier *notify.Notifier) (metrics.Snapshot, error) {
+	snapshot := metrics.Snapshot{Oldest: map[approval.State]time.Duration{}, Failing: map[string]int{}}
+	counts, err := n.store.Counts(ctx)
+	if err != nil {
+		return snapshot, err
+	}
+	for _, count := range counts {
+		snapshot.Counts = append(snapshot.Counts, metrics.Count(count))
+	}
+	pauses, err := n.store.Pauses(ctx)
+	if err != nil {
+		return snapshot, err
+	}
+	snapshot.Pauses = len(pauses)
+	channels, err := notifier.Health(ctx)
+	if err != nil {
+		return snapshot, err
+	}
+	for _, channel := range channels {
+		snapshot.Failing[channel.Name] = channel.Failing
+	}
+	for _, state := range lifecycle.States {
+		if !state.Open() {
+			continue
+		}
+		made, err := n.store.Oldest(ctx, state)
+		switch {
+		case errors.Is(err, store.ErrNotFound):
+			snapshot.Oldest[state] = 0
+		case err != nil:
+			return snapshot, err
+		default:
+			snapshot.Oldest[state] = time.Since(made)
+		}
+	}
+	return snapshot, nil
 }

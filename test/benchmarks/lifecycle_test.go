@@ -18,8 +18,7 @@ import (
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/client"
 	"github.com/visto/visto/internal/identity"
-	"github.com/visto/visto/internal/secret"
-	server "github.com/visto/visto/internal/service"
+	"github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/internal/testkit/testdb"
 )
@@ -33,6 +32,7 @@ type rig struct {
 	*testing.B
 	gate    *visto.Gate
 	store   *store.Store
+	actions []visto.Action
 	started func()
 	orders  atomic.Int64
 	url     string
@@ -51,35 +51,40 @@ func newRig(b *testing.B, db testdb.DB) *rig {
 	var err error
 	r.store, err = store.Open(b.Context(), db.Database, db.KeyFile)
 	ok(b, err)
-	r.gate, err = visto.Open(b.Context(), store.Lend(r.store), visto.Config{Actions: []visto.Action{{
+	r.actions = []visto.Action{{
 		Name: "refund", Schema: []byte(`{"required":["order"],"properties":{"order":{"type":"integer"},"note":{"type":"string"}}}`),
 		Run: func(context.Context, visto.Call[json.RawMessage]) (any, error) { r.started(); return true, nil },
-	}}})
+	}}
+	r.gate, err = visto.Open(b.Context(), store.Lend(r.store), visto.Config{Actions: r.actions})
 	ok(b, err)
 	b.Cleanup(func() { _, _ = r.gate.Close(), r.store.Close() })
 	return r
 }
 
+// serve replaces the rig's gate with that of a node.
 func (r *rig) serve(upstream string) *rig {
-	directory := identity.New(r.store.Accounts(), secret.NewSet("a-provider-key"))
-	for _, caller := range []approval.Principal{bot, person} {
-		ok(r, directory.Add(r.Context(), administrator, identity.Account{Kind: caller.Kind, Name: caller.Name}))
-		token, err := directory.NewToken(r.Context(), administrator, identity.Ref{Kind: caller.Kind, Name: caller.Name})
-		ok(r, err)
-		r.tokens[caller.Name] = token
-	}
+	ok(r, r.gate.Close())
 	listener, err := new(net.ListenConfig).Listen(r.Context(), "tcp", "127.0.0.1:0")
 	ok(r, err)
 	r.url = "http://" + listener.Addr().String()
 	base, _ := url.Parse(upstream + "/v1")
+	node, err := service.Open(r.Context(), service.Options{
+		Actions: r.actions, Database: store.Lend(r.store), Address: listener.Addr().String(),
+		ProviderKey: "a-provider-key", Upstream: base, Logger: slog.New(slog.NewTextHandler(discard{}, nil)),
+	})
+	ok(r, err)
+	r.gate = node.Gate
+	for _, caller := range []approval.Principal{bot, person} {
+		ok(r, node.Directory.Add(r.Context(), administrator, identity.Account{Kind: caller.Kind, Name: caller.Name}))
+		ref := identity.Ref{Kind: caller.Kind, Name: caller.Name}
+		token, err := node.Directory.NewToken(r.Context(), administrator, ref)
+		ok(r, err)
+		r.tokens[caller.Name] = token
+	}
 	var serving sync.WaitGroup
 	r.Cleanup(serving.Wait)
-	serving.Go(func() {
-		_ = server.Serve(r.Context(), listener, server.Options{
-			Gate: r.gate, Store: r.store, Directory: directory, PublicURL: r.url, Logger: slog.New(slog.NewTextHandler(discard{}, nil)),
-			Secrets: secret.NewSet("a-provider-key"), Key: "a-provider-key", Upstream: base,
-		})
-	})
+	go service.BoundGarbage(r.Context())
+	serving.Go(func() { _ = node.Serve(r.Context(), listener) })
 	return r
 }
 

@@ -14,7 +14,9 @@ func TestTheCommandsAndTheirHelp(t *testing.T) { hold(t, "commands.txt", command
 
 func commandsUnder(t *testing.T, command string) []string {
 	var help strings.Builder
-	if status := cli.Run(t.Context(), append(strings.Fields(command)[1:], "--help"), strings.NewReader(""), &help, &help); status != 0 {
+	args := append(strings.Fields(command)[1:], "--help")
+	noVariables := func(string) (string, bool) { return "", false }
+	if status := cli.Run(t.Context(), args, noVariables, strings.NewReader(""), &help, &help); status != 0 {
 		t.Fatalf("%s --help exits with %d", command, status)
 	}
 	_, rest, _ := strings.Cut(help.String(), "\nExamples:\n")

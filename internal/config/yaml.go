@@ -13,8 +13,6 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
-
-	"github.com/visto/visto/internal/exactjson"
 )
 
 type kind int
@@ -38,26 +36,21 @@ type node struct {
 	children []*node
 }
 
-// A problem is a fault at a line of the file.
-type problem struct {
-	line  int
-	cause string
-}
-
-func (p *problem) Error() string { return p.cause }
-
-func parse(source []byte) (*node, error) {
-	for i, line := range bytes.Split(source, []byte("\n")) {
+// parseYAML returns the file's one document. Every error is a [Problem].
+func parseYAML(source []byte) (*node, error) {
+	lines := bytes.Split(source, []byte("\n"))
+	for i, line := range lines {
 		if !utf8.Valid(line) || bytes.ContainsRune(line, 0) {
-			return nil, &problem{i + 1, "this is not UTF-8 text: save the file as UTF-8"}
+			return nil, Problem{i + 1, "this is not UTF-8 text: save the file as UTF-8"}
 		}
 	}
 	file, err := parser.ParseBytes(source, 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		line := syntax.GetToken().Position.Line
-		return nil, &problem{line, "not valid YAML: " + syntax.GetMessage() + cure(source, line)}
-	} else if err != nil {
-		return nil, &problem{1, "not valid YAML: " + err.Error()}
+		return nil, Problem{line, "not valid YAML: " + syntax.GetMessage() + adviceFor(lines, line)}
+	}
+	if err != nil {
+		return nil, Problem{1, "not valid YAML: " + err.Error()}
 	}
 	documents := slices.DeleteFunc(file.Docs, func(d *ast.DocumentNode) bool {
 		return d.Body == nil || d.Body.Type() == ast.DirectiveType
@@ -68,29 +61,32 @@ func parse(source []byte) (*node, error) {
 	case 1:
 		return anchors{}.convert(documents[0].Body)
 	}
-	return nil, &problem{documents[1].Body.GetToken().Position.Line, `a second document starts here: remove the "---" above`}
+	second := documents[1].Body.GetToken().Position.Line
+	return nil, Problem{second, `a second document starts here: remove the "---" above`}
 }
 
-var slips = []struct {
-	sign *regexp.Regexp
-	cure string
+var commonMistakes = []struct {
+	pattern *regexp.Regexp
+	advice  string
 }{
 	{regexp.MustCompile(`^ *\t`), "; indent with spaces, not tabs"},
 	{regexp.MustCompile(`\x{a0}`), "; replace the no-break space (U+00A0) with a plain one"},
 	{regexp.MustCompile(`^[^:{]*: +[^{\["'][^:]*: `), "; put a text that has a colon in quotes"},
 }
 
-// cure also looks at the line before, where the parser's trouble may have begun.
-func cure(source []byte, line int) string {
-	lines := bytes.Split(source, []byte("\n"))
-	for _, slip := range slips {
-		if slices.ContainsFunc(lines[min(max(line-2, 0), len(lines)):min(max(line, 0), len(lines))], slip.sign.Match) {
-			return slip.cure
+// adviceFor looks for a common mistake on a line, and on the line before, where the parser's trouble may have begun.
+func adviceFor(lines [][]byte, line int) string {
+	from := min(max(line-2, 0), len(lines))
+	to := min(max(line, 0), len(lines))
+	for _, mistake := range commonMistakes {
+		if slices.ContainsFunc(lines[from:to], mistake.pattern.Match) {
+			return mistake.advice
 		}
 	}
 	return ""
 }
 
+// anchors holds the values that have been named so far with &name.
 type anchors map[string]*node
 
 var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
@@ -105,8 +101,9 @@ func (a anchors) convert(from ast.Node) (*node, error) {
 	case *ast.LiteralNode:
 		n.kind, n.text = text, from.Value.Value
 	case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.InfinityNode, *ast.NanNode:
+		quoted := source.Type == token.SingleQuoteType || source.Type == token.DoubleQuoteType
 		switch {
-		case source.Type != token.SingleQuoteType && source.Type != token.DoubleQuoteType && jsonNumber.MatchString(n.text):
+		case !quoted && jsonNumber.MatchString(n.text):
 			n.kind = number
 		case from.Type() == ast.StringType:
 			n.kind = text
@@ -124,21 +121,29 @@ func (a anchors) convert(from ast.Node) (*node, error) {
 		}
 	case *ast.MappingNode:
 		n.kind = mapping
-		return n, a.fill(n, from.Values)
+		if err := a.fill(n, from.Values); err != nil {
+			return nil, err
+		}
 	case *ast.AnchorNode:
 		anchored, err := a.convert(from.Value)
+		if err != nil {
+			return nil, err
+		}
 		a[from.Name.GetToken().Value] = anchored
-		return anchored, err
+		return anchored, nil
 	case *ast.AliasNode:
-		if n = a[from.Value.GetToken().Value]; n == nil {
-			return nil, &problem{source.Position.Line, fmt.Sprintf("%s refers to no anchor above it", from)}
+		n = a[from.Value.GetToken().Value]
+		if n == nil {
+			return nil, Problem{source.Position.Line, fmt.Sprintf("%s refers to no anchor above it", from)}
 		}
 	default:
-		return nil, &problem{n.line, fmt.Sprintf("%q is YAML that Visto does not read: put it in quotes if it is text", source.Value)}
+		cause := fmt.Sprintf("%q is YAML that Visto does not read: put it in quotes if it is text", source.Value)
+		return nil, Problem{n.line, cause}
 	}
 	return n, nil
 }
 
+// fill gives a mapping its entries. Its own keys win over those that it merges in with "<<".
 func (a anchors) fill(n *node, entries []*ast.MappingValueNode) error {
 	var merged []*node
 	for _, entry := range entries {
@@ -147,12 +152,13 @@ func (a anchors) fill(n *node, entries []*ast.MappingValueNode) error {
 			return err
 		}
 		child := *value
-		child.key, child.line = entry.Key.GetToken().Value, entry.Key.GetToken().Position.Line
+		child.key = entry.Key.GetToken().Value
+		child.line = entry.Key.GetToken().Position.Line
 		switch {
 		case entry.Key.IsMergeKey() && child.kind == mapping:
 			merged = append(merged, child.children...)
 		case n.child(child.key) != nil:
-			return &problem{child.line, fmt.Sprintf("%q is given twice", child.key)}
+			return Problem{child.line, fmt.Sprintf("%q is given twice", child.key)}
 		default:
 			n.children = append(n.children, &child)
 		}
@@ -178,8 +184,8 @@ func (n *node) child(key string) *node {
 	return nil
 }
 
-// nearest follows a path as far as it goes.
-func (n *node) nearest(path []string) *node {
+// nearest follows a path as far as it goes, to find the best line for a problem.
+func (n *node) nearest(path ...string) *node {
 	for _, step := range path {
 		next := n.child(step)
 		if i, err := strconv.Atoi(step); err == nil && n.kind == list && i >= 0 && i < len(n.children) {
@@ -191,32 +197,4 @@ func (n *node) nearest(path []string) *node {
 		n = next
 	}
 	return n
-}
-
-// tree returns the value as [exactjson.Parse] would.
-func (r *reader) tree(n *node) any {
-	switch n.kind {
-	case text:
-		return n.text
-	case number:
-		return exactjson.Number(n.text)
-	case boolean:
-		return n.text == "true"
-	case oddNumber:
-		r.fail(n, "%s could be a number or a text: write it as a plain decimal, or in quotes", n.text)
-	case list:
-		items := []any{}
-		for _, child := range n.children {
-			items = append(items, r.tree(child))
-		}
-		return items
-	case mapping:
-		members := map[string]any{}
-		for _, child := range n.children {
-			members[child.key] = r.tree(child)
-		}
-		return members
-	case null:
-	}
-	return nil
 }

@@ -1,0 +1,254 @@
+package config
+
+import (
+	"net/mail"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/visto/visto/internal/outbound"
+)
+
+// This file reads what Visto calls in the outside world: endpoints, MCP servers and channels for notices. Their
+// credentials are never in the file, which only names the variables that hold them.
+
+// An Endpoint is an address to post to, with its credentials and the names of their variables.
+type Endpoint struct {
+	outbound.Endpoint
+	BearerEnv, SigningSecretEnv string
+}
+
+// An MCPServer is either an address or a program.
+type MCPServer struct {
+	URL, Bearer string
+
+	Command []string
+	// Environment is all that the program gets, and Folder is where it runs.
+	Environment []string
+	Folder      string
+
+	// Identity lists the settings, with credentials by name. It is hashed into the definitions of the server's
+	// actions, so a change to its form would cancel their stored proposals.
+	Identity []string
+}
+
+// A ChannelType says how notices are sent.
+type ChannelType string
+
+// The values of "type" under "notify".
+const (
+	Webhook ChannelType = "webhook"
+	Slack   ChannelType = "slack"
+	Email   ChannelType = "email"
+)
+
+// A Channel is one entry under "notify".
+type Channel struct {
+	Type ChannelType
+	// Name tells it from the others across restarts, and holds no secret.
+	Name string
+	// Events are the kinds of notice that it wants. EventsLine is zero if the key is missing.
+	Events     []string
+	EventsLine int
+
+	// Endpoint is for a [Webhook].
+	Endpoint Endpoint
+	// URL is for [Slack] and [Email]. It comes from the variable URLEnv, which is named at URLLine.
+	URL     *url.URL
+	URLEnv  string
+	URLLine int
+	// From is for [Email].
+	From string
+}
+
+var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// secret reads the variable that a *_env key names, and lists its value as a secret.
+func (l *loader) secret(n *node) (name, value string) {
+	if n == nil {
+		return "", ""
+	}
+	name = strings.TrimSpace(n.text)
+	if !variableName.MatchString(name) {
+		// What is not a name may be the secret itself, so the error does not repeat it.
+		l.fail(n, "%s must be the name of an environment variable, such as DESK_TOKEN: not its value, and without $",
+			describe(n))
+		return "", ""
+	}
+	value = strings.TrimSpace(l.getenv(name))
+	switch {
+	case value == "" && name != strings.ToUpper(name):
+		l.fail(n, "the variable that %s names is not set; give its name there, not its value", describe(n))
+	case value == "":
+		l.fail(n, "the variable %s is not set", name)
+	case strings.ContainsFunc(value, unicode.IsControl):
+		l.fail(n, "the variable %s has a line break or a control character in it", name)
+	}
+	l.addSecret(value)
+	return name, value
+}
+
+func (l *loader) addSecret(value string) {
+	l.config.Secrets = append(l.config.Secrets, value)
+}
+
+// secretURL reads the address in "url_env". Its password and its path are each a secret too.
+func (l *loader) secretURL(n *node) (name string, address *url.URL) {
+	l.require(n, "url_env")
+	name, value := l.secret(n.child("url_env"))
+	if value == "" {
+		return name, nil
+	}
+	address, err := url.Parse(value)
+	if err != nil || address.Host == "" {
+		l.fail(n.child("url_env"),
+			"%s does not hold a URL: start it with smtp://, smtps:// or https://, and percent-encode any password",
+			name)
+		return name, nil
+	}
+	if password, _ := address.User.Password(); password != address.User.Username() {
+		l.addSecret(password)
+	}
+	// A shorter path could be ordinary text, which must not be taken for a secret.
+	const distinctivePath = 24
+	if len(address.Path) >= distinctivePath {
+		l.addSecret(address.Path)
+	}
+	return name, address
+}
+
+func (l *loader) endpoint(n *node) Endpoint {
+	var endpoint Endpoint
+	l.require(n, "url")
+	if address := l.address(n.child("url")); address != nil {
+		endpoint.URL = address.String()
+	}
+	endpoint.BearerEnv, endpoint.Bearer = l.secret(n.child("bearer_env"))
+
+	name, signingSecret := l.secret(n.child("signing_secret_env"))
+	endpoint.SigningSecretEnv = name
+	if signingSecret == "" {
+		return endpoint
+	}
+	l.addSecret(strings.TrimPrefix(signingSecret, "whsec_"))
+	signer, err := outbound.NewSigner(signingSecret)
+	if err != nil {
+		l.fail(n.child("signing_secret_env"), "%s: %v", name, err)
+	}
+	endpoint.Signer = signer
+	return endpoint
+}
+
+func (l *loader) mcpServer(n *node) MCPServer {
+	if n.child("url") == nil {
+		return l.mcpProgram(n)
+	}
+	l.keys(n, "url", "bearer_env")
+	endpoint := MCPServer{}
+	if address := l.address(n.child("url")); address != nil {
+		endpoint.URL = address.String()
+	}
+	name, bearer := l.secret(n.child("bearer_env"))
+	endpoint.Bearer = bearer
+	endpoint.Identity = []string{endpoint.URL, name}
+	return endpoint
+}
+
+func (l *loader) mcpProgram(n *node) MCPServer {
+	l.keys(n, "command", "env", "secrets_env", "url")
+	command := n.child("command")
+	if command == nil || command.kind != list || len(command.children) == 0 {
+		l.fail(n.nearest("command"),
+			`an MCP server needs a "url", or a "command" that is a list, such as [mcp-server-filesystem, ./notes]`)
+	}
+	program := MCPServer{
+		Command:     l.texts(command),
+		Environment: []string{"PATH=" + l.getenv("PATH")},
+		Folder:      l.folder,
+	}
+	program.Identity = slices.Clone(program.Command)
+	for _, variable := range l.entries(n.child("env")) {
+		setting := variable.key + "=" + l.text(variable)
+		program.Environment = append(program.Environment, setting)
+		program.Identity = append(program.Identity, setting)
+	}
+	for _, variable := range items(n.child("secrets_env")) {
+		name, value := l.secret(variable)
+		program.Environment = append(program.Environment, name+"="+value)
+		program.Identity = append(program.Identity, name)
+	}
+	return program
+}
+
+func (l *loader) channels(n *node) []Channel {
+	var channels []Channel
+	named := map[string]bool{}
+	for _, entry := range items(n) {
+		channel := l.channel(entry)
+		if events := entry.child("events"); events != nil {
+			channel.EventsLine = events.line
+			for _, event := range l.texts(events) {
+				// A webhook's body has this prefix, so people copy it from there.
+				channel.Events = append(channel.Events, strings.TrimPrefix(event, "proposal."))
+			}
+		}
+		if channel.Name != "" && named[channel.Name] {
+			l.fail(entry, "%s is listed twice", channel.Name)
+		}
+		named[channel.Name] = true
+		channels = append(channels, channel)
+	}
+	return channels
+}
+
+// channel returns the zero Channel if the entry has no type or no address.
+func (l *loader) channel(n *node) Channel {
+	switch ChannelType(l.text(n.child("type"))) {
+	case Webhook:
+		return l.webhook(n)
+	case Slack:
+		return l.slack(n)
+	case Email:
+		return l.email(n)
+	}
+	l.fail(n.nearest("type"), `a notice needs a "type", which is webhook, slack or email`)
+	return Channel{}
+}
+
+func (l *loader) webhook(n *node) Channel {
+	l.keys(n, "type", "events", "url", "signing_secret_env", "bearer_env")
+	l.require(n, "signing_secret_env")
+	endpoint := l.endpoint(n)
+	withoutQuery, _, _ := strings.Cut(endpoint.URL, "?")
+	return Channel{Type: Webhook, Name: "webhook " + withoutQuery, Endpoint: endpoint}
+}
+
+func (l *loader) slack(n *node) Channel {
+	l.keys(n, "type", "events", "url_env")
+	name, address := l.secretURL(n)
+	if address == nil {
+		return Channel{}
+	}
+	at := n.child("url_env")
+	if address.Scheme != "https" && address.Scheme != "http" {
+		l.fail(at, "%s must hold the https:// address of an incoming webhook", name)
+		return Channel{}
+	}
+	return Channel{Type: Slack, Name: "slack " + name, URL: address, URLEnv: name, URLLine: at.line}
+}
+
+func (l *loader) email(n *node) Channel {
+	l.keys(n, "type", "events", "url_env", "from")
+	from := l.text(n.child("from"))
+	if _, err := mail.ParseAddress(from); err != nil {
+		l.fail(n.nearest("from"), `"from" must be an email address`)
+	}
+	name, address := l.secretURL(n)
+	if address == nil {
+		return Channel{}
+	}
+	at := n.child("url_env")
+	return Channel{Type: Email, Name: "email " + name, URL: address, URLEnv: name, URLLine: at.line, From: from}
+}
