@@ -4,17 +4,15 @@ package chat
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/chatwire"
-	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/mandapi"
 	"github.com/visto/visto/internal/secret"
-	"github.com/visto/visto/internal/visible"
+	"github.com/visto/visto/internal/toolcall"
 )
 
 const (
@@ -42,8 +40,12 @@ type Conversation struct {
 // New starts a conversation in which the actions are on offer.
 func New(model *mandapi.Client, actions []approval.Action, gate Gate, secrets *secret.Set) *Conversation {
 	return &Conversation{
-		model: model, tools: approval.Tools(actions), gate: gate, secrets: secrets,
-		scope: "chat-" + strings.ToLower(rand.Text()), history: []mandapi.Message{chatwire.Message("system", instructions)},
+		model:   model,
+		tools:   approval.Tools(actions),
+		gate:    gate,
+		secrets: secrets,
+		scope:   toolcall.NewScope(),
+		history: []mandapi.Message{chatwire.Message("system", instructions)},
 	}
 }
 
@@ -62,17 +64,20 @@ func (c *Conversation) Answer(ctx context.Context, customer string) (string, err
 		c.history = append(c.history, reply.Message)
 		if len(reply.Calls) == 0 && reply.CutOff {
 			return c.secrets.Scrub(reply.Text), errors.New("the model's answer was cut off")
-		} else if len(reply.Calls) == 0 {
+		}
+		if len(reply.Calls) == 0 {
 			return c.secrets.Scrub(reply.Text), nil
 		}
 		if err := c.answerCalls(ctx, reply); err != nil {
 			return "", err
 		}
 	}
-	return "", fmt.Errorf("the model was still calling tools after the limit of %d rounds, so it was stopped", maxRounds)
+	return "", fmt.Errorf("the model was still calling tools after the limit of %d rounds, so it was stopped",
+		maxRounds)
 }
 
-// answerCalls gives every call a result, whatever became of it.
+// answerCalls gives every call a result, whatever became of it, since a provider refuses a conversation with an
+// unanswered call. It proposes nothing more after the first failure, which it returns.
 func (c *Conversation) answerCalls(ctx context.Context, reply mandapi.Reply) (failure error) {
 	for _, call := range reply.Calls {
 		var result string
@@ -91,16 +96,16 @@ func (c *Conversation) answerCalls(ctx context.Context, reply mandapi.Reply) (fa
 	return failure
 }
 
-func (c *Conversation) propose(ctx context.Context, call mandapi.Call, reason string) (string, error) {
-	message, err := c.gate(ctx, approval.Request{
-		Action: call.Name, Arguments: call.Arguments, Scope: c.scope,
-		Reason: visible.Shorten(c.secrets.Scrub(strings.TrimSpace(reason)), approval.MaxComment),
-	})
-	if err == nil {
-		return message, nil
+// propose returns the call's result for the model, even with an error.
+func (c *Conversation) propose(ctx context.Context, call mandapi.Call, text string) (string, error) {
+	reason := toolcall.Reason(text, c.secrets)
+	request := toolcall.NewRequest(toolcall.Call{Name: call.Name, Arguments: call.Arguments}, c.scope, reason)
+	message, err := c.gate(ctx, request)
+	if refusal, turnedAway := toolcall.TurnedAway(err); turnedAway {
+		return refusal, nil
 	}
-	if message, turnedAway := lifecycle.TurnedAway(err); turnedAway {
-		return message, nil
+	if err != nil {
+		return "Error: what became of this call is not known. Do not make it again.", err
 	}
-	return "Error: what became of this call is not known. Do not make it again.", err
+	return message, nil
 }

@@ -56,19 +56,22 @@ func New(options Options) (*Client, error) {
 	options.Model = cmp.Or(strings.TrimSpace(options.Model), DefaultModel)
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	options.FirstPause = cmp.Or(options.FirstPause, time.Second)
-	var err error
-	if options.Key, err = Key(options.Key); err != nil {
+	key, err := Key(options.Key)
+	if err != nil {
 		return nil, err
 	}
+	options.Key = key
 	base, err := BaseURL(options.BaseURL)
 	if err != nil {
 		return nil, err
 	}
+	// No redirect is followed, so that the key goes to one address only.
+	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &Client{
-		options: options, endpoint: base.JoinPath("chat", "completions"), secrets: secret.NewSet(options.Key),
-		http: &http.Client{Timeout: options.Timeout, CheckRedirect: func(*http.Request, []*http.Request) error {
-			return http.ErrUseLastResponse // the key goes to one address only
-		}},
+		options:  options,
+		endpoint: base.JoinPath("chat", "completions"),
+		secrets:  secret.NewSet(options.Key),
+		http:     &http.Client{Timeout: options.Timeout, CheckRedirect: noRedirects},
 	}, nil
 }
 
@@ -76,7 +79,8 @@ func New(options Options) (*Client, error) {
 func Key(text string) (string, error) {
 	key := strings.TrimSpace(text)
 	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return "", errors.New("MANDAPI_API_KEY has a space or an unusual character in it: copy the key again, by itself")
+		return "", errors.New("MANDAPI_API_KEY has a space or an unusual character in it: " +
+			"copy the key again, by itself")
 	}
 	return key, nil
 }
@@ -84,16 +88,22 @@ func Key(text string) (string, error) {
 // BaseURL returns the address that ends in /v1, however the base was written.
 func BaseURL(text string) (*url.URL, error) {
 	base, err := url.Parse(cmp.Or(strings.TrimSpace(text), DefaultBaseURL))
-	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil || base.RawQuery != "" {
-		return nil, fmt.Errorf("MANDAPI_BASE_URL must be a plain address such as %s, with no password or query", DefaultBaseURL)
+	if err != nil || !isPlainAddress(base) {
+		return nil, fmt.Errorf("MANDAPI_BASE_URL must be a plain address such as %s, with no password or query",
+			DefaultBaseURL)
 	}
 	base.Path = strings.TrimRight(base.Path, "/")
 	base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/chat/completions"), "/v1") + "/v1"
 	return base, nil
 }
 
-// Some models refuse temperature and tool_choice, so neither is sent, and some
-// servers stream unless they are told not to.
+func isPlainAddress(address *url.URL) bool {
+	isHTTP := address.Scheme == "http" || address.Scheme == "https"
+	return isHTTP && address.Host != "" && address.User == nil && address.RawQuery == ""
+}
+
+// A request has no temperature or tool_choice, which some models refuse. It always has "stream", since some servers
+// stream unless they are told not to.
 type request struct {
 	Model           string          `json:"model"`
 	Messages        []Message       `json:"messages"`
@@ -104,25 +114,39 @@ type request struct {
 
 // Complete returns the model's next message. Errors have the key masked.
 func (c *Client) Complete(ctx context.Context, messages []Message, tools []approval.Tool) (Reply, error) {
-	ask := func(reasoningOff bool) (response, error) {
-		body := request{Model: c.options.Model, Messages: messages, Tools: tools}
-		if reasoningOff {
-			body.ReasoningEffort = "none"
-		}
-		return c.postPatiently(ctx, body)
-	}
-	answer, err := ask(c.reasoningOff)
-	if err == nil && answer.status == http.StatusBadRequest && len(tools) > 0 && !c.reasoningOff {
-		// Some models take tools only without reasoning, and gateways reword their complaint.
-		if second, secondErr := ask(true); second.status != http.StatusBadRequest {
-			answer, err, c.reasoningOff = second, secondErr, second.status == http.StatusOK
-		}
-	}
+	answer, err := c.ask(ctx, request{Model: c.options.Model, Messages: messages, Tools: tools})
 	if err != nil {
 		return Reply{}, c.secrets.ScrubError(err)
 	}
 	reply, err := c.read(answer)
 	return reply, c.secrets.ScrubError(err)
+}
+
+// ask tries again without reasoning if a request with tools is refused. Some models take tools only that way, and
+// their complaint cannot be recognized, because gateways reword it.
+func (c *Client) ask(ctx context.Context, body request) (response, error) {
+	if c.reasoningOff {
+		body.ReasoningEffort = "none"
+		return c.postWithBackoff(ctx, body)
+	}
+	first, err := c.postWithBackoff(ctx, body)
+	if err != nil {
+		return response{}, err
+	}
+	if first.status != http.StatusBadRequest || len(body.Tools) == 0 {
+		return first, nil
+	}
+	body.ReasoningEffort = "none"
+	second, err := c.postWithBackoff(ctx, body)
+	if err != nil {
+		return response{}, err
+	}
+	if second.status == http.StatusBadRequest {
+		// Reasoning was not the cause, so the first complaint is the one to report.
+		return first, nil
+	}
+	c.reasoningOff = second.status == http.StatusOK
+	return second, nil
 }
 
 type response struct {
@@ -131,13 +155,17 @@ type response struct {
 	body   []byte
 }
 
-// postPatiently repeats only a request that was turned away for its rate.
+// postWithBackoff repeats only a request that was turned away for its rate.
 // Any other may have been billed.
-func (c *Client) postPatiently(ctx context.Context, body request) (response, error) {
+func (c *Client) postWithBackoff(ctx context.Context, body request) (response, error) {
 	for retry := 0; ; retry++ {
 		answer, err := c.post(ctx, body)
-		if err != nil || answer.status != http.StatusTooManyRequests || retry == rateLimitRetries || faultIn(answer.body).outOfCredit() {
-			return answer, err
+		if err != nil {
+			return response{}, err
+		}
+		rateLimited := answer.status == http.StatusTooManyRequests && !errorIn(answer.body).outOfCredit()
+		if !rateLimited || retry == rateLimitRetries {
+			return answer, nil
 		}
 		pause := c.options.FirstPause << retry
 		if seconds, err := strconv.ParseUint(answer.header.Get("Retry-After"), 10, 31); err == nil {
@@ -149,7 +177,7 @@ func (c *Client) postPatiently(ctx context.Context, body request) (response, err
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
-			return answer, ctx.Err()
+			return response{}, ctx.Err()
 		}
 	}
 }
@@ -171,12 +199,12 @@ func (c *Client) post(ctx context.Context, body request) (response, error) {
 		return response{}, c.explainTransport(ctx, err)
 	}
 	defer res.Body.Close()
-	answer := response{status: res.StatusCode, header: res.Header}
-	if answer.body, err = io.ReadAll(io.LimitReader(res.Body, maxReply+1)); err != nil {
+	received, err := io.ReadAll(io.LimitReader(res.Body, maxReply+1))
+	if err != nil {
 		return response{}, c.explainTransport(ctx, err)
 	}
-	if len(answer.body) > maxReply {
+	if len(received) > maxReply {
 		return response{}, fmt.Errorf("MandAPI's reply is larger than the limit of %d MiB", maxReply>>20)
 	}
-	return answer, nil
+	return response{status: res.StatusCode, header: res.Header, body: received}, nil
 }

@@ -14,7 +14,8 @@ import (
 
 func complete(t *testing.T, script ...http.HandlerFunc) (mandapi.Reply, error) {
 	t.Helper()
-	client, err := mandapi.New(mandapi.Options{Key: mandapitest.Key, BaseURL: mandapitest.Start(t, script...).URL, FirstPause: time.Millisecond})
+	server := mandapitest.Start(t, script...)
+	client, err := mandapi.New(mandapi.Options{Key: mandapitest.Key, BaseURL: server.URL, FirstPause: time.Millisecond})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,10 +39,14 @@ func TestEveryWayToWriteTheBase(t *testing.T) {
 
 func TestBackOffIsBounded(t *testing.T) {
 	limited := mandapitest.Raw(http.StatusTooManyRequests, "")
-	if _, err := complete(t, limited, limited, limited, limited); err == nil || !strings.Contains(err.Error(), "rate limit") {
+	_, err := complete(t, limited, limited, limited, limited)
+	if err == nil || !strings.Contains(err.Error(), "rate limit") {
 		t.Error(err)
 	}
-	_, err := complete(t, func(w http.ResponseWriter, r *http.Request) { w.Header().Set("Retry-After", "3600"); limited(w, r) })
+	_, err = complete(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Retry-After", "3600")
+		limited(w, r)
+	})
 	if err == nil {
 		t.Error("an hour's pause was no error")
 	}
@@ -49,16 +54,40 @@ func TestBackOffIsBounded(t *testing.T) {
 
 func TestStreamsAreAssembled(t *testing.T) {
 	fragment := func(index, id, name, arguments string) string {
-		return fmt.Sprintf(`{"tool_calls":[{"index":%s,"id":%q,"function":{"name":%q,"arguments":%q}}]}`, index, id, name, arguments)
+		const format = `{"tool_calls":[{"index":%s,"id":%q,"function":{"name":%q,"arguments":%q}}]}`
+		return fmt.Sprintf(format, index, id, name, arguments)
 	}
 	for name, deltas := range map[string][]string{
-		"interleaved from 1": {fragment("1", "x", "f", `{"a"`), fragment("2", "y", "f", `{"a"`), fragment("1", "", "", `:1}`), fragment("2", "", "", `:2}`)},
-		"no index":           {fragment("null", "x", "f", `{"a"`), fragment("null", "", "", `:1}`), fragment("null", "y", "f", `{"a":2}`)},
-		"one index":          {fragment("0", "x", "f", `{"a"`), fragment("0", "y", "f", `{"a"`), fragment("0", "x", "", `:1}`), fragment("0", "y", "", `:2}`)},
-		"one index, no ids":  {fragment("0", "", "f", `{"a":1}`), fragment("0", "", "f", ``), fragment("0", "", "", `{"a":2}`)},
-		"all repeated":       {fragment("0", "x", "f", `{"a"`), fragment("0", "x", "f", `:1}`), fragment("1", "x", "f", `{"a":2}`)},
+		"interleaved from 1": {
+			fragment("1", "x", "f", `{"a"`),
+			fragment("2", "y", "f", `{"a"`),
+			fragment("1", "", "", `:1}`),
+			fragment("2", "", "", `:2}`),
+		},
+		"no index": {
+			fragment("null", "x", "f", `{"a"`),
+			fragment("null", "", "", `:1}`),
+			fragment("null", "y", "f", `{"a":2}`),
+		},
+		"one index": {
+			fragment("0", "x", "f", `{"a"`),
+			fragment("0", "y", "f", `{"a"`),
+			fragment("0", "x", "", `:1}`),
+			fragment("0", "y", "", `:2}`),
+		},
+		"one index, no ids": {
+			fragment("0", "", "f", `{"a":1}`),
+			fragment("0", "", "f", ``),
+			fragment("0", "", "", `{"a":2}`),
+		},
+		"all repeated": {
+			fragment("0", "x", "f", `{"a"`),
+			fragment("0", "x", "f", `:1}`),
+			fragment("1", "x", "f", `{"a":2}`),
+		},
 	} {
-		reply, err := complete(t, mandapitest.Stream(append(deltas, `{"content":"o","reasoning_content":"h"}`, `{"content":"k","reasoning_content":"m"}`)...))
+		deltas = append(deltas, `{"content":"o","reasoning_content":"h"}`, `{"content":"k","reasoning_content":"m"}`)
+		reply, err := complete(t, mandapitest.Stream(deltas...))
 		got := []string{reply.Text + string(reply.Message["reasoning_content"])}
 		for _, call := range reply.Calls {
 			got = append(got, call.Name+string(call.Arguments))
@@ -67,7 +96,8 @@ func TestStreamsAreAssembled(t *testing.T) {
 			t.Errorf("%s: %s, %v; want %s", name, got, err, want)
 		}
 	}
-	if _, err := complete(t, mandapitest.Raw(http.StatusOK, `data: {"choices":[{"delta":`+fragment("0", "x", "f", "")+"}]}\n\n")); err == nil {
+	unfinished := `data: {"choices":[{"delta":` + fragment("0", "x", "f", "") + "}]}\n\n"
+	if _, err := complete(t, mandapitest.Raw(http.StatusOK, unfinished)); err == nil {
 		t.Error("a stream that broke off was used")
 	}
 }

@@ -3,13 +3,18 @@ package mandapi
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"net"
 	"net/http"
 	"strings"
 
 	"github.com/visto/visto/internal/chatwire"
+	"github.com/visto/visto/internal/sse"
+	"github.com/visto/visto/internal/visible"
 )
 
 // A Message is one entry of a conversation. It keeps the fields that Visto
@@ -43,7 +48,7 @@ func (c *Client) read(answer response) (Reply, error) {
 	case answer.status/100 == 3:
 		return Reply{}, c.wrongAddress("a redirect")
 	case answer.status != http.StatusOK:
-		return Reply{}, c.explain(answer.status, faultIn(body))
+		return Reply{}, c.explain(answer.status, errorIn(body))
 	case bytes.HasPrefix(body, []byte("<")):
 		return Reply{}, c.wrongAddress("a web page")
 	case !bytes.HasPrefix(body, []byte("{")) && bytes.Contains(body, []byte("data:")):
@@ -64,15 +69,18 @@ func (c *Client) readStream(body []byte) (Reply, error) {
 	var whole chatwire.Assembly
 	var finishReason string
 	var done bool
-	for line := range bytes.Lines(body) {
-		data := chatwire.EventData(line)
-		if len(data) == 0 {
+	for event, err := range sse.Read(bytes.NewReader(body), maxReply) {
+		if err != nil {
+			return Reply{}, fmt.Errorf("MandAPI's reply could not be read: %w", err)
+		}
+		if len(event.Data) == 0 {
 			continue
 		}
-		if done = string(data) == chatwire.Done; done || !json.Valid(data) {
+		done = string(event.Data) == chatwire.Done
+		if done || !json.Valid(event.Data) {
 			break
 		}
-		choice, err := c.firstChoice(data)
+		choice, err := c.firstChoice(event.Data)
 		if err != nil {
 			return Reply{}, err
 		}
@@ -96,9 +104,9 @@ func (c *Client) firstChoice(body []byte) (chatwire.Object, error) {
 		choice = choices[0]
 	}
 	for _, part := range []chatwire.Object{envelope, choice} {
-		if part.Says("error") || part.Text("finish_reason") == "error" {
+		if part.Filled("error") || part.Text("finish_reason") == "error" {
 			encoded, _ := json.Marshal(chatwire.Object{"error": part["error"]})
-			return nil, c.explain(http.StatusOK, faultIn(encoded))
+			return nil, c.explain(http.StatusOK, errorIn(encoded))
 		}
 	}
 	return choice, nil
@@ -106,7 +114,11 @@ func (c *Client) firstChoice(body []byte) (chatwire.Object, error) {
 
 // newReply goes by the calls that are there, whatever the finish reason says of them.
 func newReply(message Message, finishReason string) Reply {
-	reply := Reply{Message: message, CutOff: chatwire.IsCutOff(finishReason), Text: cmp.Or(chatwire.Prose(message), message.Text("refusal"))}
+	reply := Reply{
+		Text:    cmp.Or(chatwire.Prose(message), message.Text("refusal")),
+		CutOff:  chatwire.IsCutOff(finishReason),
+		Message: message,
+	}
 	message.Set("role", "assistant")
 
 	var replayed []chatwire.Object
@@ -117,9 +129,11 @@ func newReply(message Message, finishReason string) Reply {
 			call.ID = "call_" + rand.Text()
 		}
 		taken[call.ID] = true
-		reply.Calls, replayed = append(reply.Calls, call), append(replayed, replay(raw, call))
+		reply.Calls = append(reply.Calls, call)
+		replayed = append(replayed, replay(raw, call))
 	}
-	delete(message, "tool_calls") // some providers refuse the empty list that they sent
+	// Some providers refuse the empty list that they sent themselves.
+	delete(message, "tool_calls")
 	if len(replayed) > 0 {
 		message.Set("tool_calls", replayed)
 	}
@@ -129,8 +143,78 @@ func newReply(message Message, finishReason string) Reply {
 // replay gives a call the form that every provider takes back. Arguments that
 // are not an object would have the whole conversation refused.
 func replay(raw chatwire.Object, call Call) chatwire.Object {
-	if call.Name = cmp.Or(call.Name, "unnamed"); !json.Valid(call.Arguments) || !strings.HasPrefix(strings.TrimSpace(string(call.Arguments)), "{") {
+	call.Name = cmp.Or(call.Name, "unnamed")
+	if chatwire.Parse(call.Arguments) == nil {
 		call.Arguments = []byte("{}")
 	}
 	return chatwire.WriteCall(raw, call)
+}
+
+const maxQuoted = 500
+
+// An apiError is the "error" member of a reply. Its message may be in any
+// language, so only the code and the type are interpreted.
+type apiError struct {
+	message string
+	// labels has the code and the type.
+	labels string
+}
+
+func errorIn(body []byte) apiError {
+	envelope := chatwire.Parse(body)
+	if !envelope.Has("error") {
+		return apiError{message: strings.TrimSpace(string(body))}
+	}
+	details := chatwire.Parse(envelope["error"])
+	if details == nil {
+		return apiError{message: envelope.Text("error")}
+	}
+	return apiError{message: details.Text("message"), labels: details.Text("code") + " " + details.Text("type")}
+}
+
+func (e apiError) outOfCredit() bool {
+	return strings.Contains(e.labels, "insufficient_user_quota") || strings.Contains(e.labels, "insufficient_quota")
+}
+
+// explain says what went wrong and what to do, and quotes the provider unless it sent a web page.
+func (c *Client) explain(status int, e apiError) error {
+	var cause string
+	switch {
+	case e.outOfCredit() || status == http.StatusPaymentRequired:
+		cause = "the MandAPI account is out of credit: top it up and try again"
+	case status == http.StatusUnauthorized:
+		cause = "MandAPI refused the key, which is wrong, expired or spent: check MANDAPI_API_KEY"
+	case strings.Contains(e.labels, "model_not_found"):
+		cause = fmt.Sprintf("MandAPI does not offer the model %q: set MANDAPI_MODEL to one that it does",
+			c.options.Model)
+	case status == http.StatusNotFound:
+		cause = fmt.Sprintf("MandAPI found no model %q at %s: check MANDAPI_MODEL and MANDAPI_BASE_URL",
+			c.options.Model, c.endpoint)
+	case status == http.StatusTooManyRequests:
+		cause = "MandAPI's rate limit was reached (429): wait a little and try again"
+	case status == http.StatusOK:
+		cause = "MandAPI reported an error"
+	default:
+		cause = fmt.Sprintf("MandAPI answered %d %s", status, http.StatusText(status))
+	}
+	if e.message != "" && !strings.HasPrefix(e.message, "<") {
+		cause += "\nIt said: " + visible.Line(visible.Shorten(c.secrets.Scrub(e.message), maxQuoted))
+	}
+	return errors.New(cause)
+}
+
+func (c *Client) wrongAddress(what string) error {
+	return fmt.Errorf("%s answered with %s, not a chat completion: "+
+		"the base URL is probably wrong, so check MANDAPI_BASE_URL", c.endpoint, what)
+}
+
+func (c *Client) explainTransport(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() {
+		return fmt.Errorf("MandAPI timed out after %s; the request may still be billed, so it was not sent again",
+			c.options.Timeout)
+	}
+	return fmt.Errorf("no answer from MandAPI: check the network and MANDAPI_BASE_URL: %w", err)
 }

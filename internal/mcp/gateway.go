@@ -1,42 +1,33 @@
-// Package mcp offers the listed actions as MCP tools. It keeps no
-// session, so any node can take any request, and it never asks a client
-// anything: what a client answers is not a person's decision.
+// Package mcp offers the listed actions as MCP tools. It keeps no session, so any node can take any request. It never
+// asks a client anything, because what a client answers is not a person's decision.
+//
+// This file admits requests, tools.go answers them, and relay.go connects a desktop client to a service. What becomes
+// of a call is decided in package toolcall.
 package mcp
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
+	"io"
 	"log/slog"
 	"net/http"
-	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/httpstatus"
-	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/toolcall"
-	"github.com/visto/visto/internal/version"
 )
 
-// WaitTool is the one tool that is not an action.
-const WaitTool = "visto_wait"
-
-const cancellation = "notifications/cancelled"
-
-const instructions = "Calling a tool proposes an action, which a person may have to approve first. " +
-	"Say that something was done only when its result says so. While it is pending, " + WaitTool + " gets the outcome."
-
-var waitTool = &mcp.Tool{
-	Name:        WaitTool,
-	Description: "Wait for the outcome of a call that was answered with \"pending\", or fetch it. It proposes and approves nothing.",
-	InputSchema: json.RawMessage(`{"type":"object","required":["id"],"properties":{"id":{"type":"string","description":"The proposal's id."}}}`),
-	Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
-}
+const (
+	scopeHeader  = "Visto-Scope"
+	cancelMethod = "notifications/cancelled"
+)
 
 // Options set up the gateway.
 type Options struct {
@@ -47,79 +38,146 @@ type Options struct {
 	Logger *slog.Logger
 }
 
-// A visit is one request of a client.
-type visit struct {
+type gateway struct {
 	Options
-	request *http.Request
-	agent   approval.Principal
-	scope   string
-	// attending ends when the client hangs up or cancels.
-	attending context.Context
-	giveUp    context.CancelFunc
+	protocol http.Handler
+	inFlight inFlight
 }
 
-type visitKey struct{}
+// An exchange is one HTTP request of a client that was admitted.
+type exchange struct {
+	gateway *gateway
+	request *http.Request
+	calls   *toolcall.Direct
+	// clientWaits ends when the client hangs up or cancels the request.
+	clientWaits context.Context
+}
+
+type exchangeKey struct{}
 
 // New returns the handler for streamable HTTP.
 func New(options Options) http.Handler {
-	server := func(r *http.Request) *mcp.Server {
-		v, _ := r.Context().Value(visitKey{}).(*visit)
-		return v.server()
+	serverFor := func(r *http.Request) *sdk.Server {
+		x, _ := r.Context().Value(exchangeKey{}).(*exchange)
+		return x.newServer()
 	}
-	// admit checks the origin in place of the host, which a reverse proxy changes.
-	protocol := mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{Stateless: true, DisableLocalhostProtection: true})
-	inFlight := callsInFlight{visits: map[*visit]string{}}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{Options: options, request: r, scope: strings.TrimSpace(r.Header.Get("Visto-Scope"))}
-		if err := v.admit(); err != nil {
-			httpstatus.Refuse(w, v.refusal(err))
-			return
-		}
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(options.Calls.Hold + time.Minute)) // else the server's own holds
-		defer inFlight.follow(v, r)()
-		protocol.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), visitKey{}, v)))
-	})
+	// The SDK would check the host, which a reverse proxy changes. The gateway checks the origin instead.
+	protocolOptions := &sdk.StreamableHTTPOptions{Stateless: true, DisableLocalhostProtection: true}
+	return &gateway{
+		Options:  options,
+		protocol: sdk.NewStreamableHTTPHandler(serverFor, protocolOptions),
+		inFlight: inFlight{requests: map[*openRequest]bool{}},
+	}
 }
 
-func (v *visit) admit() (err error) {
-	if origin := v.request.Header.Get("Origin"); origin != "" && !strings.EqualFold(origin, v.Origin) {
-		return approval.ErrForbidden.Errorf("a page on another origin may not call tools here")
+func (g *gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	agent, scope, err := g.admit(r)
+	if err != nil {
+		httpstatus.Refuse(w, g.toRefusal(r, err))
+		return
 	}
-	if v.agent, err = v.Caller(v.request); err != nil {
-		return err
+	// If the deadline cannot be moved, the server's own applies.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(g.Calls.LongestHold() + time.Minute))
+
+	message := peekMessage(r)
+	if message.Method == cancelMethod {
+		g.inFlight.cancel(requestKey{agent: agent.Name, scope: scope, id: string(message.Params.RequestID)})
 	}
-	if v.agent.Kind != approval.KindAgent {
-		return approval.ErrForbidden.Errorf("an MCP client needs an agent's token, from `visto agent add`, and never a person's")
-	}
-	if _, given := v.request.Header["Visto-Scope"]; given && v.scope == "" {
-		return approval.ErrInvalidRequest.Errorf("give a Visto-Scope header that is not empty, or none")
-	}
-	return nil
+	key := requestKey{agent: agent.Name, scope: scope, id: string(message.ID)}
+	clientWaits, done := g.inFlight.add(r.Context(), key)
+	defer done()
+
+	authenticate := func() (approval.Principal, error) { return g.Caller(r) }
+	x := &exchange{gateway: g, request: r, calls: g.Calls.Direct(agent, scope, authenticate), clientWaits: clientWaits}
+	g.protocol.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), exchangeKey{}, x)))
 }
 
-func (v *visit) server() *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "visto", Version: version.String()}, &mcp.ServerOptions{
-		Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
-		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
-	})
-	var offered []string
-	for _, action := range v.Calls.Gate.Actions(v.agent) {
-		if !action.Claimable { // which nobody would run
-			offered = append(offered, action.Name)
-			server.AddTool(&mcp.Tool{Name: action.Name, Description: action.Description, InputSchema: offeredSchema(action.Schema)}, v.call)
+// admit lets in only agents, and no page of another origin.
+func (g *gateway) admit(r *http.Request) (agent approval.Principal, scope string, err error) {
+	if origin := r.Header.Get("Origin"); origin != "" && !strings.EqualFold(origin, g.Origin) {
+		return approval.Principal{}, "", approval.ErrForbidden.Errorf(
+			"a page on another origin may not call tools here")
+	}
+	agent, err = g.Caller(r)
+	if err != nil {
+		return approval.Principal{}, "", err
+	}
+	if agent.Kind != approval.KindAgent {
+		return approval.Principal{}, "", approval.ErrForbidden.Errorf(
+			"an MCP client needs an agent's token, from `visto agent add`, and never a person's")
+	}
+	scope = strings.TrimSpace(r.Header.Get(scopeHeader))
+	if _, given := r.Header[scopeHeader]; given && scope == "" {
+		return approval.Principal{}, "", approval.ErrInvalidRequest.Errorf(
+			"give a Visto-Scope header that is not empty, or none")
+	}
+	return agent, scope, nil
+}
+
+// toRefusal logs an error that is not meant for the client, and returns a general one in its place.
+func (g *gateway) toRefusal(r *http.Request, err error) *approval.Error {
+	if refusal, ok := errors.AsType[*approval.Error](err); ok {
+		return refusal
+	}
+	if r.Context().Err() == nil {
+		g.Logger.Error("a request to the MCP gateway failed", "error", err)
+	}
+	return approval.ErrUnavailable.Errorf("Visto cannot answer just now")
+}
+
+// A messageHead is the part of a JSON-RPC message that pairs a cancellation with its request.
+type messageHead struct {
+	ID     json.RawMessage
+	Method string
+	Params struct{ RequestID json.RawMessage }
+}
+
+// peekMessage leaves the body for the SDK to read. It ignores errors, since the SDK refuses a body that is incomplete,
+// too long or not JSON.
+func peekMessage(r *http.Request) messageHead {
+	body, _ := io.ReadAll(io.LimitReader(r.Body, sdk.DefaultMaxRequestBodyBytes+1))
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	var head messageHead
+	_ = json.Unmarshal(body, &head)
+	return head
+}
+
+// inFlight has the requests that are being answered. A client that gives up on one may say so in another request and
+// leave the first one open. Without sessions the SDK cannot pair the two, so the gateway does.
+type inFlight struct {
+	mu       sync.Mutex
+	requests map[*openRequest]bool
+}
+
+type openRequest struct {
+	key    requestKey
+	cancel context.CancelFunc
+}
+
+// A requestKey is not unique: two clients of one agent may use the same id. At worst that ends a hold early.
+type requestKey struct{ agent, scope, id string }
+
+// add returns a context that a cancellation with this key ends, until done is called.
+func (f *inFlight) add(ctx context.Context, key requestKey) (cancelable context.Context, done func()) {
+	cancelable, cancel := context.WithCancel(ctx)
+	request := &openRequest{key: key, cancel: cancel}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.requests[request] = true
+	return cancelable, func() {
+		cancel()
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		delete(f.requests, request)
+	}
+}
+
+func (f *inFlight) cancel(key requestKey) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for request := range f.requests {
+		if request.key == key {
+			request.cancel()
 		}
 	}
-	server.AddTool(waitTool, v.wait)
-	v.agent = lifecycle.Narrowed(v.agent, offered)
-	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-			// A tool that is not on offer goes to the gate too, which refuses it on the record.
-			if call, ok := request.(*mcp.CallToolRequest); ok && call.Params.Name != WaitTool && !slices.Contains(offered, call.Params.Name) {
-				_, err := v.Calls.Gate.Propose(ctx, v.agent, approval.Request{Action: cmp.Or(call.Params.Name, "?")})
-				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: v.refusal(err).Detail + " (no claim action is offered over MCP)"}
-			}
-			return next(ctx, method, request)
-		}
-	})
-	return server
 }

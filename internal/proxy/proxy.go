@@ -1,11 +1,17 @@
-// Package proxy stands between an unchanged application and MandAPI. All
-// passes through as it is, except a reply's tool calls: each becomes a proposal,
-// and reaches the application only with its claim. Conversations are not stored.
+// Package proxy stands between an unchanged application and MandAPI. Everything passes through as it is, except a
+// reply's tool calls: each becomes a proposal, and reaches the application only once it is claimed. Conversations are
+// not stored.
+//
+// This file has the routes, admission and errors, turn.go the order of a turn, and upstream.go the requests to the
+// provider. None of them knows a wire format. That is left to a dialect, which dialect.go defines and completions.go
+// implements. What becomes of a call is decided in package toolcall.
 package proxy
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -13,17 +19,19 @@ import (
 	"time"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/httpstatus"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/toolcall"
+	"github.com/visto/visto/internal/visible"
 )
 
 const (
 	maxBody = 32 << 20
-	// longestReply is past the time-outs of the clients, which should be the ones to give up.
+	// longestReply is longer than the time-outs of the clients, which should be the ones to give up.
 	longestReply = 15 * time.Minute
 )
 
-// Settings are the configuration's part.
+// Settings are the options that come from the configuration file.
 type Settings struct {
 	Passthrough []string
 	// These are what a customer reads in place of a call.
@@ -47,81 +55,204 @@ type proxy struct {
 	transport *http.Transport
 }
 
-// Only what cannot carry a tool call is passed on unread.
 var (
-	passed = []string{
-		"GET /models", "GET /models/{model...}", "POST /embeddings", "POST /moderations", "POST /completions", "POST /rerank",
+	// gatedRoutes are those whose tool calls go through the gate, each with its wire format.
+	gatedRoutes = map[string]dialect{
+		"POST /chat/completions": chatCompletions{},
+	}
+	// passedRoutes cannot carry a tool call, so they are passed on unread.
+	passedRoutes = []string{
+		"GET /models", "GET /models/{model...}",
+		"POST /embeddings", "POST /moderations", "POST /completions", "POST /rerank",
 		"POST /audio/speech", "POST /audio/transcriptions", "POST /audio/translations",
 		"POST /images/generations", "POST /images/edits", "POST /images/variations",
 	}
-	refused = []string{
-		"/chat", "/responses", "/messages", "/realtime", "/assistants", "/threads", "/conversations", "/batches", "/files", "/models", "/videos",
+	// refusedPaths, and all below them, get an error that says which route to use.
+	refusedPaths = []string{
+		"/chat", "/responses", "/messages", "/realtime", "/assistants", "/threads", "/conversations", "/batches",
+		"/files", "/models", "/videos",
 	}
 )
 
 // Mount adds the proxy's routes, with and without /v1, as base URLs are written both ways.
 func Mount(mux *http.ServeMux, options Options) {
-	p := &proxy{options, &http.Transport{
-		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true,
-		MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Minute, TLSHandshakeTimeout: 15 * time.Second,
-	}}
+	p := &proxy{Options: options, transport: newTransport()}
+	// A route without a dialect of its own writes its errors as OpenAI's clients read them.
+	pass := p.handler(chatCompletions{}, (*exchange).pass)
+	refuse := p.handler(chatCompletions{}, func(*exchange) error { return errUnsupportedProtocol })
 	for _, prefix := range []string{"/v1", ""} {
-		mux.Handle("POST "+prefix+"/chat/completions", p.handle(p.chat))
-		for _, route := range passed {
-			mux.Handle(strings.Replace(route, " ", " "+prefix, 1), p.handle(p.pass))
+		for route, dialect := range gatedRoutes {
+			mux.Handle(withPrefix(prefix, route), p.handler(dialect, (*exchange).serveTurn))
 		}
-		for _, path := range refused {
-			mux.Handle(prefix+path, p.handle(refuseProtocol))
-			mux.Handle(prefix+path+"/", p.handle(refuseProtocol))
+		for _, route := range passedRoutes {
+			mux.Handle(withPrefix(prefix, route), pass)
+		}
+		for _, path := range refusedPaths {
+			mux.Handle(prefix+path, refuse)
+			mux.Handle(prefix+path+"/", refuse)
 		}
 	}
-	mux.Handle("/v1/v1/", p.handle(refuseProtocol))
-	mux.Handle("/v1beta/", p.handle(refuseProtocol))
+	mux.Handle("/v1/v1/", refuse)
+	mux.Handle("/v1beta/", refuse)
 }
 
-// An exchange is one request of an application.
+func withPrefix(prefix, route string) string {
+	method, path, _ := strings.Cut(route, " ")
+	return method + " " + prefix + path
+}
+
+// An exchange is one request of an application, and the response to it.
 type exchange struct {
-	w     http.ResponseWriter
-	r     *http.Request
-	agent approval.Principal
-	// streaming is set once the status has gone out, after which an error is an event.
+	*proxy
+	dialect dialect
+	w       http.ResponseWriter
+	r       *http.Request
+	agent   approval.Principal
+	// streaming is set once the status has been sent, after which an error has to be an event.
 	streaming bool
 }
 
-func (p *proxy) handle(serve func(*exchange) error) http.HandlerFunc {
+func (p *proxy) handler(dialect dialect, serve func(*exchange) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		deadline := time.Now().Add(longestReply + p.Calls.Hold)
+		deadline := time.Now().Add(longestReply + p.Calls.LongestHold())
 		ctx, cancel := context.WithDeadline(r.Context(), deadline)
 		defer cancel()
-		x := &exchange{w: w, r: r.WithContext(ctx)}
-		err := p.admit(x)
-		if err == nil {
-			_ = http.NewResponseController(w).SetWriteDeadline(deadline.Add(time.Minute)) // else the server's shorter one holds
-			err = serve(x)
+		x := &exchange{proxy: p, dialect: dialect, w: w, r: r.WithContext(ctx)}
+		if err := x.admit(); err != nil {
+			x.fail(err)
+			return
 		}
-		if err != nil && !errors.Is(r.Context().Err(), context.Canceled) {
-			p.fail(x, err)
+		// If the deadline cannot be moved, the server's shorter one applies.
+		_ = http.NewResponseController(w).SetWriteDeadline(deadline.Add(time.Minute))
+		if err := serve(x); err != nil {
+			x.fail(err)
 		}
 	}
 }
 
-func (p *proxy) admit(x *exchange) (err error) {
-	if x.r.Header.Get(loopHeader) != "" {
-		return &fault{http.StatusLoopDetected, "proxy_loop", "Visto's own MANDAPI_BASE_URL points at Visto: set it there to your provider's address, and to Visto's only for the application"}
+// admit lets in only agents, and never a request that Visto sent itself.
+func (x *exchange) admit() error {
+	header := x.r.Header
+	if header.Get(loopHeader) != "" {
+		return errLoop
 	}
-	// Clients of other protocols send their key otherwise, and should still learn the real cause.
-	if key := x.r.Header.Get("X-Api-Key"); key != "" && x.r.Header.Get("Authorization") == "" {
-		x.r.Header.Set("Authorization", "Bearer "+key)
+	// Clients of other protocols send their key in another header, and should still learn why they are refused.
+	if key := header.Get("X-Api-Key"); key != "" && header.Get("Authorization") == "" {
+		header.Set("Authorization", "Bearer "+key)
 	}
-	if x.agent, err = p.Caller(x.r); err != nil {
+	agent, err := x.authenticate()
+	if err != nil {
 		return err
 	}
-	if x.agent.Kind != approval.KindAgent {
-		return approval.ErrForbidden.Errorf("the API key must be an agent's token, from `visto agent add`, and never a person's")
+	if agent.Kind != approval.KindAgent {
+		return approval.ErrForbidden.Errorf(
+			"the API key must be an agent's token, from `visto agent add`, and never a person's")
 	}
+	x.agent = agent
 	return nil
 }
 
-func refuseProtocol(*exchange) error {
-	return &fault{http.StatusBadRequest, "unsupported_protocol", "Visto could not gate the tool calls on this route, so it is closed: use POST /v1/chat/completions"}
+func (x *exchange) authenticate() (approval.Principal, error) { return x.Caller(x.r) }
+
+func (x *exchange) readBody() ([]byte, error) {
+	tooLarge := approval.ErrTooLarge.Errorf("the request is larger than the limit of %d MiB", maxBody>>20)
+	if x.r.ContentLength > maxBody {
+		return nil, tooLarge
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(x.w, x.r.Body, maxBody))
+	if _, pastLimit := errors.AsType[*http.MaxBytesError](err); pastLimit {
+		return nil, tooLarge
+	}
+	if err != nil {
+		return nil, approval.ErrInvalidRequest.Errorf("the request did not arrive whole")
+	}
+	return body, nil
+}
+
+// sendWhole sends a response that is not a stream, with secrets masked.
+func (x *exchange) sendWhole(status int, body []byte) {
+	x.w.WriteHeader(status)
+	x.write(x.scrub(body))
+}
+
+// sendEvents sends a part of a stream at once, with secrets masked.
+func (x *exchange) sendEvents(events []byte) { x.flush(x.scrub(events)) }
+
+func (x *exchange) scrub(text []byte) []byte { return []byte(x.Secrets.Scrub(string(text))) }
+
+func (x *exchange) flush(data []byte) {
+	x.streaming = true
+	x.write(data)
+	_ = http.NewResponseController(x.w).Flush()
+}
+
+// write ignores an error. It would mean that the application has hung up, which also ends the request's context.
+func (x *exchange) write(data []byte) { _, _ = x.w.Write(data) }
+
+// An apiError is an error that the proxy reports to the application in its own name.
+type apiError struct {
+	status  int
+	code    string
+	message string
+}
+
+func (e *apiError) Error() string { return e.message }
+
+var (
+	errUnsupportedProtocol = badRequest("unsupported_protocol",
+		"Visto could not gate the tool calls on this route, so it is closed: use POST /v1/chat/completions")
+	errLoop = &apiError{
+		status: http.StatusLoopDetected,
+		code:   "proxy_loop",
+		message: "Visto's own MANDAPI_BASE_URL points at Visto: " +
+			"set it there to your provider's address, and to Visto's only for the application",
+	}
+	errBrokeOff = badReply("MandAPI's reply broke off or could not be read, so no call in it was used")
+)
+
+func badRequest(code, format string, args ...any) error {
+	return &apiError{status: http.StatusBadRequest, code: code, message: fmt.Sprintf(format, args...)}
+}
+
+func badReply(message string) error {
+	return &apiError{status: http.StatusBadGateway, code: "bad_upstream_reply", message: message}
+}
+
+// fail reports an error to the application, unless it has hung up.
+func (x *exchange) fail(err error) {
+	if errors.Is(x.r.Context().Err(), context.Canceled) {
+		return
+	}
+	failure := x.toAPIError(err)
+	failure.message = visible.Shorten(visible.Line(x.Secrets.Scrub(failure.message)), approval.MaxComment)
+	if x.streaming {
+		x.flush(x.dialect.errorEvent(failure))
+		return
+	}
+	// The provider's headers may be in place already.
+	header := x.w.Header()
+	clear(header)
+	header.Set("Content-Type", "application/json")
+	mayRetry := failure.code == string(approval.ErrUnavailable) || failure.status == http.StatusBadGateway
+	if !mayRetry {
+		header.Set("X-Should-Retry", "false")
+	}
+	x.w.WriteHeader(failure.status)
+	x.write(x.dialect.errorBody(failure))
+}
+
+// toAPIError logs an error that is not meant for the application, and returns a general one in its place.
+func (x *exchange) toAPIError(err error) apiError {
+	if refusal, ok := errors.AsType[*approval.Error](err); ok {
+		return apiError{status: httpstatus.Of(refusal.Code), code: string(refusal.Code), message: refusal.Detail}
+	}
+	if failure, ok := errors.AsType[*apiError](err); ok {
+		return *failure
+	}
+	x.Logger.Error("a request to the chat proxy failed", "error", x.Secrets.Scrub(err.Error()))
+	return apiError{
+		status:  http.StatusServiceUnavailable,
+		code:    string(approval.ErrUnavailable),
+		message: "Visto cannot answer just now: try again",
+	}
 }

@@ -8,126 +8,168 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/sse"
 )
 
-// loopHeader marks what Visto sends, so that it knows its own requests.
-const loopHeader = "Visto-Proxy"
+const (
+	// loopHeader marks what Visto sends, so that it knows its own requests.
+	loopHeader = "Visto-Proxy"
+	// maxReply leaves room for several images in base64.
+	maxReply = 4 * maxBody
+)
 
-// keptBack are the headers that belong to one hop, or are the application's
-// business with Visto. An Idempotency-Key would let Go's transport send a request twice.
-var keptBack = strings.Fields(`Accept-Encoding Alt-Svc Api-Key Authorization Connection Content-Length Cookie Expect Forwarded
-	Idempotency-Key Keep-Alive Proxy-Authenticate Proxy-Authorization Set-Cookie Strict-Transport-Security Te Trailer Transfer-Encoding
-	Upgrade Visto-Scope X-Api-Key X-Forwarded-For X-Forwarded-Host X-Forwarded-Proto X-Idempotency-Key X-Real-Ip`)
+// droppedHeaders belong to one hop, or are between the application and Visto. An Idempotency-Key would let Go's
+// transport send a request twice.
+var droppedHeaders = []string{
+	"Accept-Encoding", "Alt-Svc", "Api-Key", "Authorization", "Connection", "Content-Length", "Cookie", "Expect",
+	"Forwarded", "Idempotency-Key", "Keep-Alive", "Proxy-Authenticate", "Proxy-Authorization", "Set-Cookie",
+	"Strict-Transport-Security", "Te", "Trailer", "Transfer-Encoding", "Upgrade", "Visto-Scope", "X-Api-Key",
+	"X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Idempotency-Key", "X-Real-Ip",
+}
 
-func (p *proxy) copyHeaders(to, from http.Header) {
-	for name, values := range from {
-		if !slices.Contains(keptBack, name) && !slices.ContainsFunc(values, p.Secrets.In) {
-			to[name] = values
+var errNoKey = &apiError{
+	status:  http.StatusServiceUnavailable,
+	code:    "no_upstream_key",
+	message: "MANDAPI_API_KEY is not set for `visto serve`: set it there, and restart it",
+}
+
+func newTransport() *http.Transport {
+	return &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: 64,
+		IdleConnTimeout:     time.Minute,
+		TLSHandshakeTimeout: 15 * time.Second,
+	}
+}
+
+// forward sends the request to the provider, once, and copies the reply's headers to the application's response.
+func (x *exchange) forward(body []byte) (*http.Response, error) {
+	request, err := x.upstreamRequest(body)
+	if err != nil {
+		return nil, err
+	}
+	response, err := x.transport.RoundTrip(request)
+	if err != nil {
+		return nil, &apiError{
+			status:  http.StatusBadGateway,
+			code:    "upstream_unreachable",
+			message: "Visto got no answer from the provider at its MANDAPI_BASE_URL: " + err.Error(),
 		}
 	}
+	// A client would follow a redirect past the gate, and an encoded body cannot be searched for calls.
+	if response.StatusCode/100 == 3 || response.Header.Get("Content-Encoding") != "" {
+		refusal := badReply("MandAPI answered with a redirect or an unknown encoding: check Visto's MANDAPI_BASE_URL")
+		return nil, errors.Join(refusal, response.Body.Close())
+	}
+	if response.StatusCode == http.StatusUnauthorized {
+		x.Logger.Warn(
+			"the provider refused Visto's own key: check MANDAPI_API_KEY and MANDAPI_BASE_URL for `visto serve`")
+	}
+	x.copyHeaders(x.w.Header(), response.Header)
+	return response, nil
 }
 
-func readBody(x *exchange) ([]byte, error) {
-	tooLarge := approval.ErrTooLarge.Errorf("the request is larger than the limit of %d MiB", maxBody>>20)
-	if x.r.ContentLength > maxBody {
-		return nil, tooLarge
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(x.w, x.r.Body, maxBody))
-	if _, past := errors.AsType[*http.MaxBytesError](err); past {
-		return nil, tooLarge
-	} else if err != nil {
-		return nil, approval.ErrInvalidRequest.Errorf("the request did not arrive whole")
-	}
-	return body, nil
-}
-
-// forward sends the request on with the real key, once, and puts the reply's headers in place.
-func (p *proxy) forward(x *exchange, body []byte) (*http.Response, error) {
-	if p.Key == "" {
-		return nil, &fault{http.StatusServiceUnavailable, "no_upstream_key", "MANDAPI_API_KEY is not set for `visto serve`: set it there, and restart it"}
+// upstreamRequest is the application's request with the provider's address and the real key.
+func (x *exchange) upstreamRequest(body []byte) (*http.Request, error) {
+	if x.Key == "" {
+		return nil, errNoKey
 	}
 	path := strings.TrimPrefix(x.r.URL.Path, "/v1")
-	if slices.Contains(strings.Split(path, "/"), "..") { // which an escaped model name could hold
-		return nil, refuseProtocol(x)
+	// An escaped model name could otherwise lead to a route that is closed.
+	if slices.Contains(strings.Split(path, "/"), "..") {
+		return nil, errUnsupportedProtocol
 	}
-	address := *p.Upstream
-	address.Path, address.RawPath = address.Path+path, address.EscapedPath()+strings.TrimPrefix(x.r.URL.EscapedPath(), "/v1")
+	address := *x.Upstream
+	address.Path = x.Upstream.Path + path
+	address.RawPath = x.Upstream.EscapedPath() + strings.TrimPrefix(x.r.URL.EscapedPath(), "/v1")
 	address.RawQuery = x.r.URL.RawQuery
 	request, err := http.NewRequestWithContext(x.r.Context(), x.r.Method, address.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
-	p.copyHeaders(request.Header, x.r.Header)
-	request.Header.Set("Authorization", "Bearer "+p.Key)
+	x.copyHeaders(request.Header, x.r.Header)
+	request.Header.Set("Authorization", "Bearer "+x.Key)
 	request.Header.Set("User-Agent", strings.TrimSpace("visto "+request.UserAgent()))
 	request.Header.Set(loopHeader, "1")
-	response, err := p.transport.RoundTrip(request)
-	if err != nil {
-		return nil, &fault{http.StatusBadGateway, "upstream_unreachable", "Visto got no answer from the provider at its MANDAPI_BASE_URL: " + err.Error()}
-	}
-	if response.StatusCode/100 == 3 || response.Header.Get("Content-Encoding") != "" {
-		// A client would follow the one past the gate, and the other cannot be read.
-		return nil, errors.Join(badReply("MandAPI answered with a redirect or an unknown encoding: check Visto's MANDAPI_BASE_URL"), response.Body.Close())
-	}
-	if response.StatusCode == http.StatusUnauthorized {
-		p.Logger.Warn("the provider refused Visto's own key: check MANDAPI_API_KEY and MANDAPI_BASE_URL for `visto serve`")
-	}
-	p.copyHeaders(x.w.Header(), response.Header)
-	return response, nil
+	return request, nil
 }
 
-func readReply(response *http.Response) ([]byte, error) {
-	const maxReply = 4 * maxBody // several images in base64
+// copyHeaders also leaves out any header that holds a secret.
+func (p *proxy) copyHeaders(to, from http.Header) {
+	for name, values := range from {
+		if !slices.Contains(droppedHeaders, name) && !slices.ContainsFunc(values, p.Secrets.In) {
+			to[name] = values
+		}
+	}
+}
+
+func readWhole(response *http.Response) ([]byte, error) {
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxReply+1))
 	if err != nil || len(body) > maxReply {
-		return nil, badReply(fmt.Sprintf("MandAPI's reply broke off, or is larger than the limit of %d MiB", maxReply>>20))
+		message := fmt.Sprintf("MandAPI's reply broke off, or is larger than the limit of %d MiB", maxReply>>20)
+		return nil, badReply(message)
 	}
 	return body, nil
-}
-
-func (p *proxy) scrub(text []byte) []byte { return []byte(p.Secrets.Scrub(string(text))) }
-
-func (p *proxy) relayWhole(x *exchange, status int, body []byte) {
-	x.w.WriteHeader(status)
-	x.write(p.scrub(body))
 }
 
 func contentIs(response *http.Response, kind string) bool {
 	return strings.Contains(strings.ToLower(response.Header.Get("Content-Type")), kind)
 }
 
-// pass scrubs text, which may quote the key, and lets sound and pictures flow as they come.
-func (p *proxy) pass(x *exchange) error {
-	body, err := readBody(x)
+// pass serves a route that cannot carry a tool call. Text is scrubbed, since it may quote the key. Sound and pictures
+// are passed on as they come.
+func (x *exchange) pass() error {
+	body, err := x.readBody()
 	if err != nil {
 		return err
 	}
-	response, err := p.forward(x, body)
+	response, err := x.forward(body)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
+
 	succeeded := response.StatusCode == http.StatusOK
-	switch {
-	case succeeded && contentIs(response, "event-stream"):
-		return eachLine(response.Body, func(line []byte) { x.send(p.scrub(line)) })
-	case succeeded && !contentIs(response, "json") && !contentIs(response, "text/"):
-		if _, err := io.Copy(flushing{x}, response.Body); err != nil {
-			panic(http.ErrAbortHandler) // or half a recording would pass for a whole one
-		}
+	isText := contentIs(response, "json") || contentIs(response, "text/")
+	if succeeded && contentIs(response, "event-stream") {
+		return x.passEvents(response.Body)
+	}
+	if succeeded && !isText {
+		x.passBinary(response.Body)
 		return nil
 	}
-	if body, err = readReply(response); err == nil {
-		p.relayWhole(x, response.StatusCode, body)
+	reply, err := readWhole(response)
+	if err != nil {
+		return err
 	}
-	return err
+	x.sendWhole(response.StatusCode, reply)
+	return nil
 }
 
-type flushing struct{ *exchange }
+func (x *exchange) passEvents(body io.Reader) error {
+	for event, err := range sse.Read(body, maxBody) {
+		if err != nil {
+			return errBrokeOff
+		}
+		x.sendEvents(event.Raw)
+	}
+	return nil
+}
 
-func (f flushing) Write(data []byte) (int, error) {
-	f.send(data)
+func (x *exchange) passBinary(body io.Reader) {
+	if _, err := io.Copy(flushWriter{x}, body); err != nil {
+		// Unless the connection is broken, half a recording would look like a whole one.
+		panic(http.ErrAbortHandler)
+	}
+}
+
+// A flushWriter sends each write to the application at once.
+type flushWriter struct{ exchange *exchange }
+
+func (w flushWriter) Write(data []byte) (int, error) {
+	w.exchange.flush(data)
 	return len(data), nil
 }

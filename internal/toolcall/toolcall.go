@@ -1,15 +1,42 @@
-// Package toolcall takes a model's tool calls through the gate, in no wire format.
+// Package toolcall takes a model's tool calls through the gate. It knows no wire format: a surface reads the calls
+// out of its protocol, gives them to this package, and writes back what it is told.
+//
+// There are three ways to use it:
+//
+//   - A [Turn] serves the proxy. The application runs the action, and gets a call only once it has been claimed.
+//   - A [Direct] serves MCP. Visto runs the action, and the client gets the outcome.
+//   - The terminal's chat proposes by itself, with [NewRequest], and waits with [Await].
 package toolcall
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/store"
+	"github.com/visto/visto/internal/visible"
+)
+
+// A memo's key is its kind, the agent's name and the parts named below. Keys and values are stored data, which a
+// later release must still find.
+const (
+	// A reference leads to the scope in which it was written.
+	referenceMemo = "reference"
+	// The id of a call that was handed over leads to its proposal's id.
+	callMemo = "call"
+	// The id of a passthrough call leads to the scope of the calls that were withheld from the same reply.
+	siblingMemo = "sibling"
+	// A scope leads to the reason why one of its calls was turned away.
+	refusalMemo = "refusal"
+	// A scope, an action and its arguments lead to the id of a proposal whose outcome the client has not received.
+	undeliveredMemo = "undelivered"
 )
 
 // Options are all that a [Broker] holds. None of them can approve a proposal or sign anything.
@@ -28,8 +55,77 @@ type Options struct {
 	Logger   *slog.Logger
 }
 
-// A Broker stands between the gate and the surfaces that a model's calls arrive on.
-type Broker struct{ Options }
+// A Broker stands between the gate and the surfaces that a model's calls arrive on. Its methods are their only way
+// to the gate and the memos.
+type Broker struct {
+	gate     *visto.Gate
+	memos    store.Memos
+	refusals store.Refusals
+	report   func(context.Context, approval.Principal, approval.Proposal, approval.Report) error
+	hold     time.Duration
+	stopping context.Context
+	secrets  *secret.Set
+	logger   *slog.Logger
+}
 
 // New returns a broker.
-func New(options Options) *Broker { return &Broker{options} }
+func New(options Options) *Broker {
+	return &Broker{
+		gate:     options.Gate,
+		memos:    options.Memos,
+		refusals: options.Refusals,
+		report:   options.Report,
+		hold:     options.Hold,
+		stopping: options.Stopping,
+		secrets:  options.Secrets,
+		logger:   options.Logger,
+	}
+}
+
+// LongestHold is how long a request may wait for a decision. A surface adds it to its own deadlines.
+func (b *Broker) LongestHold() time.Duration { return b.hold }
+
+// startHold returns a context that ends when the hold is over or the service stops.
+func (b *Broker) startHold(ctx context.Context) (context.Context, context.CancelFunc) {
+	holding, cancel := context.WithTimeout(ctx, b.hold)
+	unregister := context.AfterFunc(b.stopping, cancel)
+	return holding, func() {
+		unregister()
+		cancel()
+	}
+}
+
+// LogRefusal records that a chat request or a model's reply was refused before the gate could see it.
+func (b *Broker) LogRefusal(ctx context.Context, agent approval.Principal, cause error) {
+	detail := visible.Shorten(visible.Line(b.secrets.Scrub(cause.Error())), approval.MaxComment)
+	details := auditlog.Details{"attempt": "chat", "code": string(approval.ErrInvalidRequest), "detail": detail}
+	// The refusal stands even if it cannot be recorded.
+	_ = b.refusals.LogRefusal(ctx, agent, details)
+}
+
+// An Authenticator checks a request's credential again. It is called after a hold, during which the agent may have
+// lost its right.
+type Authenticator func() (approval.Principal, error)
+
+// A Call is what a model asks for. Nothing in it has been checked.
+type Call struct {
+	// ID is the provider's. It may be empty, and providers repeat it across turns.
+	ID        string
+	Name      string
+	Arguments json.RawMessage
+	// Ambiguous is set if a client could read the call as one to another tool. Such a call never passes through.
+	Ambiguous bool
+}
+
+// NewRequest turns a call into a request to the gate. The reason comes from [Reason].
+func NewRequest(call Call, scope, reason string) approval.Request {
+	return approval.Request{Action: call.Name, Arguments: call.Arguments, Scope: scope, Reason: reason}
+}
+
+// Reason makes the text that a model wrote beside its calls fit to be stored and shown to an approver.
+func Reason(text string, secrets *secret.Set) string {
+	return visible.Shorten(secrets.Scrub(strings.TrimSpace(text)), approval.MaxComment)
+}
+
+// TurnedAway returns what to tell the model if err is the gate's refusal of a call that the model can correct.
+func TurnedAway(err error) (message string, ok bool) { return lifecycle.TurnedAway(err) }

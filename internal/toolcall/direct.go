@@ -1,0 +1,178 @@
+package toolcall
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/exactjson"
+	"github.com/visto/visto/internal/lifecycle"
+)
+
+const (
+	progressInterval = 5 * time.Second
+
+	// An outcome that was not delivered answers a repeat of its call for this long. What ran without approval is often
+	// a read, whose result soon goes stale.
+	undeliveredLifetime       = 7 * 24 * time.Hour
+	undeliveredExemptLifetime = 10 * time.Minute
+)
+
+// A Direct is one request of a client that sends its calls straight to Visto, which runs them. If the client does not
+// receive an outcome and repeats the call, it gets that outcome and nothing runs again.
+type Direct struct {
+	broker       *Broker
+	agent        approval.Principal
+	authenticate Authenticator
+	scope        string
+	actions      []approval.Action
+}
+
+// Direct starts a request of the agent in a scope, which may be empty.
+func (b *Broker) Direct(agent approval.Principal, scope string, authenticate Authenticator) *Direct {
+	d := &Direct{broker: b, authenticate: authenticate, scope: scope}
+	var names []string
+	for _, action := range b.gate.Actions(agent) {
+		// Nobody would run a claim action.
+		if !action.Claimable {
+			d.actions = append(d.actions, action)
+			names = append(names, action.Name)
+		}
+	}
+	d.agent = lifecycle.Narrowed(agent, names)
+	return d
+}
+
+// Actions returns the actions that the client may call.
+func (d *Direct) Actions() []approval.Action { return d.actions }
+
+// CheckOffered returns nil if the client may call the tool. Any other name goes to the gate, so that its refusal is
+// on record.
+func (d *Direct) CheckOffered(ctx context.Context, name string) error {
+	if slices.ContainsFunc(d.actions, func(action approval.Action) bool { return action.Name == name }) {
+		return nil
+	}
+	_, err := d.broker.gate.Propose(ctx, d.agent, approval.Request{Action: cmp.Or(name, "?")})
+	return err
+}
+
+// Propose returns the id of the call's proposal. That is an earlier proposal, if the outcome of an identical call was
+// never delivered.
+func (d *Direct) Propose(ctx context.Context, call Call) (id string, err error) {
+	earlier, err := d.findUndelivered(ctx, call)
+	if err != nil {
+		return "", err
+	}
+	if earlier != "" {
+		return earlier, nil
+	}
+	p, err := d.broker.gate.Propose(ctx, d.agent, NewRequest(call, d.scope, ""))
+	if err != nil {
+		return "", err
+	}
+	// A crash here leaves a repeat of the call to the gate's own rules.
+	if p.State.Open() {
+		if err := d.markUndelivered(ctx, p, call.Arguments); err != nil {
+			return "", err
+		}
+	}
+	return p.ID, nil
+}
+
+// CheckProposal returns nil if the client may wait for a proposal whose id it has named. A proposal in another scope,
+// or of a claim action, is reported as not found.
+func (d *Direct) CheckProposal(ctx context.Context, id string) error {
+	p, err := d.broker.gate.Get(ctx, d.agent, id)
+	if err != nil {
+		return err
+	}
+	if p.Scope != d.scope || p.Claimable {
+		return lifecycle.ErrNotFound()
+	}
+	return nil
+}
+
+// Hold returns the proposal once it is ready, or as it stands when the hold or ctx ends. The end of ctx must mean that
+// the client will not receive the answer. While Hold waits, it calls progress every few seconds.
+func (d *Direct) Hold(ctx context.Context, id string, progress func(approval.Proposal)) (approval.Proposal, error) {
+	holding, stop := d.broker.startHold(ctx)
+	defer stop()
+
+	// The read is not cut short, so that even the briefest hold has an answer.
+	p, err := d.broker.gate.Get(context.WithoutCancel(ctx), d.agent, id)
+	if err != nil {
+		return approval.Proposal{}, err
+	}
+	p, err = Await(holding, p, AwaitOptions{
+		Wait:     WaitAs(d.broker.gate, d.agent),
+		Interval: progressInterval,
+		Check: func(p approval.Proposal) error {
+			progress(p)
+			return nil
+		},
+	})
+	if err != nil && holding.Err() == nil {
+		return approval.Proposal{}, err
+	}
+	if _, err := d.authenticate(); err != nil {
+		return approval.Proposal{}, err
+	}
+	// The answer stands even if its delivery cannot be noted.
+	if err := d.noteDelivery(ctx, p); err != nil && ctx.Err() == nil {
+		d.broker.logger.Error("the delivery of a call's outcome could not be stored", "error", err)
+	}
+	return p, nil
+}
+
+// noteDelivery stores whether the answer that is about to be sent gives the client the proposal's outcome.
+func (d *Direct) noteDelivery(ctx context.Context, p approval.Proposal) error {
+	if p.State.Open() {
+		// The answer quotes arguments that an approver has edited, so the client may repeat the call with those.
+		return d.markUndelivered(ctx, p, p.Arguments)
+	}
+	clientLeft := ctx.Err() != nil
+	if clientLeft {
+		return nil
+	}
+	return d.broker.memos.Forget(ctx, p.ID)
+}
+
+// markUndelivered makes the proposal the answer to a later call with these arguments.
+func (d *Direct) markUndelivered(ctx context.Context, p approval.Proposal, arguments json.RawMessage) error {
+	lifetime := undeliveredLifetime
+	if p.Quorum == 0 {
+		lifetime = undeliveredExemptLifetime
+	}
+	key := d.undeliveredKey(p.Action, arguments)
+	_, err := d.broker.memos.Remember(context.WithoutCancel(ctx), p.ID, lifetime, key...)
+	return err
+}
+
+// findUndelivered returns the id of the proposal that markUndelivered made the answer to this call, or "".
+func (d *Direct) findUndelivered(ctx context.Context, call Call) (string, error) {
+	id, err := d.broker.memos.Recall(ctx, d.undeliveredKey(call.Name, call.Arguments)...)
+	if err != nil {
+		return "", err
+	}
+	if id == "" {
+		return "", nil
+	}
+	p, err := d.broker.gate.Get(ctx, d.agent, id)
+	if err != nil {
+		return "", err
+	}
+	// Nobody said no to a proposal that expired or was canceled, so the call may be proposed again.
+	if p.State == approval.Expired || p.State == approval.Canceled {
+		return "", d.broker.memos.Forget(ctx, id)
+	}
+	return id, nil
+}
+
+func (d *Direct) undeliveredKey(action string, arguments json.RawMessage) []string {
+	// Arguments that are not JSON match nothing, and are refused when they are proposed.
+	canonical, _ := exactjson.Canonical(arguments)
+	return []string{undeliveredMemo, d.agent.Name, d.scope, action, string(canonical)}
+}
