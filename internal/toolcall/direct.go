@@ -133,11 +133,11 @@ func (d *Direct) noteDelivery(ctx context.Context, p approval.Proposal) error {
 		// The answer quotes arguments that an approver has edited, so the client may repeat the call with those.
 		return d.markUndelivered(ctx, p, p.Arguments)
 	}
-	clientLeft := ctx.Err() != nil
-	if clientLeft {
-		return nil
+	// If the client has left, the memo stays, so that its repeat of the call gets the outcome.
+	if ctx.Err() == nil {
+		return d.broker.memos.Forget(ctx, p.ID)
 	}
-	return d.broker.memos.Forget(ctx, p.ID)
+	return nil
 }
 
 // markUndelivered makes the proposal the answer to a later call with these arguments.

@@ -111,14 +111,7 @@ func (t *Turn) Gate(ctx context.Context, reply Reply, allowsText bool) (Outcome,
 // propose leaves out each call that the gate turns away, and the gate logs those. With an error, it returns the calls
 // that were proposed before it.
 func (t *Turn) propose(ctx context.Context, reply Reply) ([]*heldCall, error) {
-	switch {
-	case reply.CutOff:
-		return nil, nil
-	case reply.Unsupported != nil:
-		t.broker.LogRefusal(ctx, t.agent, reply.Unsupported)
-		return nil, nil
-	case len(reply.Calls) > maxCallsPerReply:
-		t.broker.LogRefusal(ctx, t.agent, fmt.Errorf("the model's reply had more than %d calls", maxCallsPerReply))
+	if !t.admit(ctx, reply) {
 		return nil, nil
 	}
 
@@ -148,6 +141,21 @@ func (t *Turn) propose(ctx context.Context, reply Reply) ([]*heldCall, error) {
 		}
 	}
 	return calls, nil
+}
+
+// admit reports whether any call of the reply may be proposed, and logs a reply that it refuses for its form.
+func (t *Turn) admit(ctx context.Context, reply Reply) bool {
+	switch {
+	case reply.CutOff:
+		return false
+	case reply.Unsupported != nil:
+		t.broker.LogRefusal(ctx, t.agent, reply.Unsupported)
+		return false
+	case len(reply.Calls) > maxCallsPerReply:
+		t.broker.LogRefusal(ctx, t.agent, fmt.Errorf("the model's reply had more than %d calls", maxCallsPerReply))
+		return false
+	}
+	return true
 }
 
 // replaceIfRunning cancels the call's new proposal in favor of an identical one that is running. This keeps a client's
