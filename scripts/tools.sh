@@ -44,9 +44,12 @@ install_programs() {
 	need curl curl curl
 	need jq jq jq
 	need mailpit mailpit
-	have chromium || have chromium-browser || have google-chrome || install_debian chromium ||
+	# The headless shell takes far less time than a whole Chromium, which will also do.
+	have chromium-headless-shell || install_debian chromium-headless-shell ||
+		have chromium || have chromium-browser || have google-chrome || install_debian chromium ||
 		do_without chromium "the inbox's tests are left out"
-	install_npm axe-core@4.14.1 openai@6.49.0 @modelcontextprotocol/sdk@1.32.3 @modelcontextprotocol/server-filesystem@2026.8.31
+	install_npm axe-core@4.14.1 openai@6.49.0
+	install_npm @modelcontextprotocol/sdk@1.32.3 @modelcontextprotocol/server-filesystem@2026.8.31
 }
 
 install_linters() {

@@ -9,33 +9,41 @@ import (
 	"testing"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/testkit"
+	"github.com/visto/visto/internal/testkit/check"
+	"github.com/visto/visto/internal/testkit/testdb"
 )
 
+// The services here are real processes, since a restore must see another process's locks on the database.
+
 // backUp returns a way to put the backup in place, as each database's operator would.
-func (s *service) backUp() (restore func()) {
-	if s.db.URL == "" {
-		s.run("backup", "backup.db")
+func backUp(s *testkit.Service) (restore func()) {
+	if s.DB.URL == "" {
+		s.Run("backup", s.Path("backup.db"))
 		return func() {
-			wantContains(s.t, s.start("restore", "backup.db").finish(0).output(), "fresh decision", "visto-replaced-")
+			output := s.Start("restore", s.Path("backup.db")).Finish(0).Output()
+			check.Contains(s.T, output, "fresh decision", "visto-replaced-")
 		}
 	}
-	wantContains(s.t, s.start("backup", "backup.db").finish(1).output(), "pg_dump")
-	s.postgresTool("pg_dump", "--schema", s.db.Schema, "--format", "custom", "--file", "backup.dump")
+	check.Contains(s.T, s.Fail("backup", s.Path("backup.db")), "pg_dump")
+	s.PostgresTool("pg_dump", "--schema", s.DB.Schema, "--format", "custom", "--file", "backup.dump")
 	return func() {
-		s.postgresTool("pg_restore", "--clean", "backup.dump")
-		s.run("restore", "--in-place")
+		s.PostgresTool("pg_restore", "--clean", "backup.dump")
+		s.Run("restore", "--in-place")
 	}
 }
 
 func TestABackupBringsBackNoApproval(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *service) {
-		done, pending := s.approved(s.propose("update", ticket), approval.Succeeded), s.propose("update", ticket)
-		spent, running := s.must(s.approve(s.ana, s.propose("close_ticket", ticket))), s.must(s.approve(s.ana, s.propose("close_ticket", ticket)))
-		_, err := s.bot.Claim(s.ctx(), running.ID)
-		s.ok(err)
-		s.run("user", "set", "ana", "--admin")
-		s.as("ana").run("pause", "hasty")
-		held := s.must(s.approve(s.bea, s.propose("hasty", `{}`)))
+	testdb.Each(t, func(t *testing.T, db testdb.DB) {
+		s := testkit.StartProcess(t, db)
+		done, pending := s.Approved(s.Propose("update", ticket), approval.Succeeded), s.Propose("update", ticket)
+		spent := s.Approve(s.Ana, s.Propose("close_ticket", ticket))
+		running := s.Approve(s.Ana, s.Propose("close_ticket", ticket))
+		_, err := s.Bot.Claim(s.Context(), running.ID)
+		s.OK(err)
+		s.Run("user", "set", "ana", "--admin")
+		s.As("ana").Run("pause", "hasty")
+		held := s.Approve(s.Bea, s.Propose("hasty", `{}`))
 
 		stop := make(chan bool)
 		var busy sync.WaitGroup
@@ -45,93 +53,96 @@ func TestABackupBringsBackNoApproval(t *testing.T) {
 				case <-stop:
 					return
 				default:
-					_, _ = s.bot.Propose(s.ctx(), approval.Request{Action: "fleeting", Arguments: []byte(`{}`), Scope: rand.Text()})
+					request := approval.Request{Action: "fleeting", Arguments: []byte(`{}`), Scope: rand.Text()}
+					_, _ = s.Bot.Propose(s.Context(), request)
 				}
 			}
 		})
-		restore := s.backUp()
+		restore := backUp(s)
 		close(stop)
 		busy.Wait()
 
-		_, err = s.bot.Claim(s.ctx(), spent.ID)
-		s.ok(err)
-		s.approved(pending, approval.Succeeded)
-		if s.db.URL == "" {
-			wantContains(t, s.start("restore", "backup.db").finish(1).output(), "in use")
+		_, err = s.Bot.Claim(s.Context(), spent.ID)
+		s.OK(err)
+		s.Approved(pending, approval.Succeeded)
+		if s.DB.URL == "" {
+			check.Contains(t, s.Fail("restore", s.Path("backup.db")), "in use")
 		}
-		s.stop()
+		s.Stop()
 		restore()
-		s.restart()
+		s.Restart()
 
-		s.as("ana").run("resume")
-		wantCode(t, approval.ErrWrongState)(s.bot.Claim(s.ctx(), spent.ID))
-		wantCode(t, approval.ErrStaleDigest)(s.approve(s.ana, pending))
+		s.As("ana").Run("resume")
+		check.Fails(t, approval.ErrWrongState)(s.Bot.Claim(s.Context(), spent.ID))
+		check.Fails(t, approval.ErrStaleDigest)(s.TryApprove(s.Ana, pending))
 		for _, p := range []approval.Proposal{pending, spent, held} {
-			wantContains(t, string(s.now(p).State)+s.now(p).Message, "pendingNot run yet", "may already have run")
+			check.Contains(t, string(s.Get(p).State)+s.Get(p).Message, "pendingNot run yet", "may already have run")
 		}
-		wantContains(t, s.as("ana").run("show", spent.ID), "may already have run")
-		s.outcome(running, approval.Unknown)
-		s.wantHits(s.outcome(done, approval.Succeeded), pending, s.approved(s.now(held), approval.Succeeded))
+		check.Contains(t, s.As("ana").Run("show", spent.ID), "may already have run")
+		s.Outcome(running, approval.Unknown)
+		s.WantHits(s.Outcome(done, approval.Succeeded), pending, s.Approved(s.Get(held), approval.Succeeded))
 	})
 }
 
 func TestWhatIsNoBackupIsRefusedAndOneCopiedByHandIsSafe(t *testing.T) {
-	onSQLite(t, func(t *testing.T, s *service) {
-		p := s.must(s.approve(s.ana, s.propose("close_ticket", ticket)))
-		s.run("backup", "backup.db")
-		wantContains(t, s.start("backup", "backup.db").finish(1).output(), "exists already")
-		s.stop()
-		whole := s.read("backup.db")
-		for _, broken := range []string{"", "not a database", whole[:len(whole)/2], strings.ReplaceAll(whole, `"ticket":41`, `"ticket":42`)} {
-			s.write("broken.db", broken)
-			wantContains(t, s.start("restore", "broken.db").finish(1).output(), "nothing was changed")
-		}
-		wantContains(t, s.start("restore", "backup.db", "--data", t.TempDir()).finish(1).output(), "signing key")
+	t.Parallel()
+	s := testkit.StartProcess(t, testdb.SQLite(t))
+	p := s.Approve(s.Ana, s.Propose("close_ticket", ticket))
+	s.Run("backup", s.Path("backup.db"))
+	check.Contains(t, s.Fail("backup", s.Path("backup.db")), "exists already")
+	s.Stop()
+	whole := s.Read("backup.db")
+	altered := strings.ReplaceAll(whole, `"ticket":41`, `"ticket":42`)
+	for _, broken := range []string{"", "not a database", whole[:len(whole)/2], altered} {
+		s.Write("broken.db", broken)
+		check.Contains(t, s.Fail("restore", s.Path("broken.db")), "nothing was changed")
+	}
+	check.Contains(t, s.Fail("restore", s.Path("backup.db"), "--data", t.TempDir()), "signing key")
 
-		s.ok(os.WriteFile(filepath.Join(s.db.Folder, "visto.db"), []byte(whole), 0o600))
-		s.restart()
-		wantEqual(t, "the state", s.now(p).State, approval.Pending)
-	})
+	s.OK(os.WriteFile(filepath.Join(s.DB.Folder, "visto.db"), []byte(whole), 0o600))
+	s.Restart()
+	check.Equal(t, "the state", s.Get(p).State, approval.Pending)
 }
 
 func TestRestoringHeedsSQLitesSideFile(t *testing.T) {
-	onSQLite(t, func(t *testing.T, s *service) {
-		data := shell{t: t, folder: s.db.Folder}
-		p := s.must(s.approve(s.ana, s.propose("close_ticket", ticket)))
-		s.write("snapshot.db", data.read("visto.db"))
-		s.write("snapshot.db-wal", data.read("visto.db-wal"))
-		later := s.propose("update", ticket)
-		leftOver := data.read("visto.db-wal")
-		s.stop()
-		s.ok(os.Remove(filepath.Join(data.folder, "visto.db")))
-		data.write("visto.db-wal", leftOver)
+	t.Parallel()
+	s := testkit.StartProcess(t, testdb.SQLite(t))
+	data := s.Data()
+	p := s.Approve(s.Ana, s.Propose("close_ticket", ticket))
+	s.Write("snapshot.db", data.Read("visto.db"))
+	s.Write("snapshot.db-wal", data.Read("visto.db-wal"))
+	later := s.Propose("update", ticket)
+	leftOver := data.Read("visto.db-wal")
+	s.Stop()
+	s.OK(os.Remove(data.Path("visto.db")))
+	data.Write("visto.db-wal", leftOver)
 
-		s.run("restore", "snapshot.db")
-		s.restart()
-		wantEqual(t, "the state", s.now(p).State, approval.Pending)
-		wantCode(t, approval.ErrNotFound)(s.bot.Get(s.ctx(), later.ID))
-	})
+	s.Run("restore", s.Path("snapshot.db"))
+	s.Restart()
+	check.Equal(t, "the state", s.Get(p).State, approval.Pending)
+	check.Fails(t, approval.ErrNotFound)(s.Bot.Get(s.Context(), later.ID))
 }
 
 func TestSlipsInARestoreBringNothingBackUnseen(t *testing.T) {
-	onSQLite(t, func(t *testing.T, s *service) {
-		data := shell{t: t, folder: s.db.Folder}
-		p := s.must(s.approve(s.ana, s.propose("close_ticket", ticket)))
-		s.run("backup", "backup.db")
-		s.run("user", "disable", "bea")
-		wantContains(t, s.start("restore", "--in-place").finish(1).output(), "in use")
-		wantEqual(t, "the state", s.now(p).State, approval.Approved)
-		leftOver := data.read("visto.db-wal")
-		s.stop()
-		wantContains(t, s.start("restore", "backup.db").finish(0).output(), "undoes account_disabled for bea", "Restored SQLite in "+data.folder)
+	t.Parallel()
+	s := testkit.StartProcess(t, testdb.SQLite(t))
+	data := s.Data()
+	p := s.Approve(s.Ana, s.Propose("close_ticket", ticket))
+	s.Run("backup", s.Path("backup.db"))
+	s.Run("user", "disable", "bea")
+	check.Contains(t, s.Fail("restore", "--in-place"), "in use")
+	check.Equal(t, "the state", s.Get(p).State, approval.Approved)
+	leftOver := data.Read("visto.db-wal")
+	s.Stop()
+	check.Contains(t, s.Start("restore", s.Path("backup.db")).Finish(0).Output(),
+		"undoes account_disabled for bea", "Restored SQLite in "+data.Folder)
 
-		data.write("visto.db", s.read("backup.db"))
-		data.write("visto.db-wal", leftOver)
-		for _, command := range []string{"serve --listen 127.0.0.1:0", "audit verify", "restore --in-place", "demo"} {
-			wantContains(t, s.start(strings.Fields(command)...).finish(1).output(), "left over from another database")
-		}
-		s.run("restore", "backup.db")
-		s.restart()
-		wantEqual(t, "the state", s.now(p).State, approval.Pending)
-	})
+	data.Write("visto.db", s.Read("backup.db"))
+	data.Write("visto.db-wal", leftOver)
+	for _, command := range []string{"serve --listen 127.0.0.1:0", "audit verify", "restore --in-place", "demo"} {
+		check.Contains(t, s.Fail(strings.Fields(command)...), "left over from another database")
+	}
+	s.Run("restore", s.Path("backup.db"))
+	s.Restart()
+	check.Equal(t, "the state", s.Get(p).State, approval.Pending)
 }

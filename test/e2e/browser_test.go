@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -21,11 +22,55 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/testkit"
+	"github.com/visto/visto/internal/testkit/check"
 )
 
 const password = "MARKER contraseña larga"
 
-// A browser is a real Chromium that can reach only this machine.
+// chromium is the one Chromium that all the tests share. The first that needs it starts it.
+var chromium struct {
+	once sync.Once
+	ctx  context.Context
+	stop func()
+	err  error
+}
+
+// findChromium prefers the headless shell, which is the same engine without the costly windows around it.
+func findChromium() (string, error) {
+	for _, name := range []string{"chromium-headless-shell", "chromium-browser", "google-chrome"} {
+		if program, err := exec.LookPath(name); err == nil {
+			return program, nil
+		}
+	}
+	return exec.LookPath("chromium")
+}
+
+// startChromium starts a Chromium that can reach only this machine.
+func startChromium(program string) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(program),
+		chromedp.WindowSize(1100, 900),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-gpu", true),
+		chromedp.Flag("accept-lang", "en"),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"),
+	)
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	chromium.stop = stop
+	chromium.ctx, _ = chromedp.NewContext(allocator) // it ends with the allocator
+	chromium.err = chromedp.Do(chromium.ctx)
+}
+
+func closeChromium() {
+	if chromium.stop != nil {
+		_ = chromedp.Cancel(chromium.ctx) // this asks it to quit, and stop kills what does not
+		chromium.stop()
+	}
+}
+
+// A browser is one person's tab, with cookies and passkeys that no other has.
 type browser struct {
 	t    *testing.T
 	ctx  context.Context
@@ -36,36 +81,31 @@ type browser struct {
 
 func newBrowser(t *testing.T, base string) *browser {
 	t.Helper()
-	program := "chromium"
-	for _, name := range []string{"google-chrome", "chromium-browser"} {
-		if _, err := exec.LookPath(name); err == nil {
-			program = name
-		}
-	}
-	needProgram(t, program)
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.WindowSize(1100, 900),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-component-update", true), chromedp.Flag("accept-lang", "en"),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"))
-	ctx, stopClock := context.WithTimeout(context.WithoutCancel(t.Context()), 3*time.Minute)
-	ctx, stopProcess := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() { closeTab(); stopProcess(); stopClock() })
+	program, err := findChromium()
+	check.Installed(t, err)
+	chromium.once.Do(func() { startChromium(program) })
+	check.OK(t, chromium.err)
+
+	ctx, stopClock := context.WithTimeout(chromium.ctx, 3*time.Minute)
+	t.Cleanup(stopClock)
+	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithNewBrowserContext())
+	t.Cleanup(closeTab)
 	b := &browser{t: t, ctx: ctx, base: base}
-	b.do()
-	return b
+	return b.do()
 }
 
-// inbox is the service's public address. Passkeys need a name, not 127.0.0.1.
-func (s *service) inbox() string { return strings.Replace(s.url, "127.0.0.1", "localhost", 1) }
+// inboxURL is the service's public address. Passkeys need a name, not 127.0.0.1.
+func inboxURL(s *testkit.Service) string { return strings.Replace(s.URL, "127.0.0.1", "localhost", 1) }
 
-func (s *service) invitation(name string) string {
-	return "/invitations/" + path.Base(s.run("user", "invite", name))
+func invite(s *testkit.Service, name string) string {
+	return "/invitations/" + path.Base(s.Run("user", "invite", name))
 }
 
 // browserOf is a browser in which the person has accepted an invitation, with a password.
-func (s *service) browserOf(name string) *browser {
-	s.t.Helper()
-	return newBrowser(s.t, s.inbox()).open(s.invitation(name)).choosePassword(password).submit("#accept").want("Waiting for you")
+func browserOf(s *testkit.Service, name string) *browser {
+	s.T.Helper()
+	b := newBrowser(s.T, inboxURL(s)).open(invite(s, name))
+	return b.choosePassword(password).submit("#accept").want("Waiting for you")
 }
 
 func (b *browser) choosePassword(text string) *browser {
@@ -137,7 +177,8 @@ func (b *browser) click(selector string) *browser {
 // await waits for something to come into view, over any number of pages.
 func (b *browser) await(selector string) *browser {
 	b.t.Helper()
-	script := fmt.Sprintf(`document.readyState == "complete" && !!document.querySelector(%q)?.checkVisibility()`, selector)
+	const inView = `document.readyState == "complete" && !!document.querySelector(%q)?.checkVisibility()`
+	script := fmt.Sprintf(inView, selector)
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		if there, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](script)); there {
 			return b
@@ -150,7 +191,8 @@ func (b *browser) await(selector string) *browser {
 func (b *browser) fill(selector, text string) *browser {
 	b.t.Helper()
 	b.find(selector)
-	evaluate[bool](b, `{ const e = document.querySelector(%s); e.value = %s; e.dispatchEvent(new Event("input")) }`, selector, text)
+	const script = `{ const e = document.querySelector(%s); e.value = %s; e.dispatchEvent(new Event("input")) }`
+	evaluate[bool](b, script, selector, text)
 	return b
 }
 
@@ -164,29 +206,39 @@ func (b *browser) text(selector string) string {
 
 func (b *browser) want(parts ...string) *browser {
 	b.t.Helper()
-	wantContains(b.t, b.text("body"), parts...)
+	check.Contains(b.t, b.text("body"), parts...)
 	return b
 }
 
-func (b *browser) approve() *browser { b.t.Helper(); return b.submit("[value=approve]") }
+func (b *browser) approve() *browser {
+	b.t.Helper()
+	return b.submit("[value=approve]")
+}
 
 func (b *browser) withoutScripts() *browser {
-	b.ok(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
+	disabled := emulation.SetScriptExecutionDisabledParams{Value: true}
+	b.ok(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, disabled))
 	return b
 }
 
 func (b *browser) withAuthenticator() *browser {
 	b.ok(chromedp.Call(b.ctx, webauthn.Enable, webauthn.EnableParams{}))
-	added, err := chromedp.Call(b.ctx, webauthn.AddVirtualAuthenticator, webauthn.AddVirtualAuthenticatorParams{Options: &webauthn.VirtualAuthenticatorOptions{
-		Protocol: "ctap2", Transport: "internal", HasResidentKey: true, HasUserVerification: true, IsUserVerified: true, AutomaticPresenceSimulation: true,
-	}})
+	params := webauthn.AddVirtualAuthenticatorParams{Options: &webauthn.VirtualAuthenticatorOptions{
+		Protocol:                    "ctap2",
+		Transport:                   "internal",
+		HasResidentKey:              true,
+		HasUserVerification:         true,
+		IsUserVerified:              true,
+		AutomaticPresenceSimulation: true,
+	}}
+	added, err := chromedp.Call(b.ctx, webauthn.AddVirtualAuthenticator, params)
 	b.ok(nil, err)
 	b.authenticator = added.AuthenticatorID
 	return b
 }
 
 // request is made outside the browser, with its cookies, as by a program that got hold of them.
-func (b *browser) request(method, path string, form url.Values, headers ...string) answer {
+func (b *browser) request(method, path string, form url.Values, headers ...string) testkit.Response {
 	b.t.Helper()
 	request, err := http.NewRequestWithContext(b.ctx, method, b.base+path, strings.NewReader(form.Encode()))
 	b.ok(nil, err)
@@ -196,7 +248,7 @@ func (b *browser) request(method, path string, form url.Values, headers ...strin
 	for _, cookie := range stored.Cookies {
 		request.AddCookie(&http.Cookie{Name: cookie.Name, Value: cookie.Value})
 	}
-	got, err := send(request, headers)
+	got, err := testkit.Send(request, headers...)
 	b.ok(nil, err)
 	return got
 }
@@ -204,22 +256,22 @@ func (b *browser) request(method, path string, form url.Values, headers ...strin
 func (b *browser) wantAnswer(status int, method, path string, form url.Values, headers ...string) string {
 	b.t.Helper()
 	got := b.request(method, path, form, headers...)
-	if got.status != status {
-		b.t.Errorf("%s %s gave %d; want %d", method, path, got.status, status)
+	if got.Status != status {
+		b.t.Errorf("%s %s gave %d; want %d", method, path, got.Status, status)
 	}
-	return got.body
+	return got.Body
 }
 
-var missingText = regexp.MustCompile(`<no value>|&lt;nil&gt;|\b(label|state|brief|cause|event|refusal|edit|done|sheet|left)\.[a-z_]+\b`)
+// missingText matches what a page shows in place of a text or a value that it lacks.
+var missingText = regexp.MustCompile(
+	`<no value>|&lt;nil&gt;|\b(label|state|brief|cause|event|refusal|edit|done|sheet|left)\.[a-z_]+\b`)
 
 // inspect checks the page as a light desktop and a dark phone. With
 // VISTO_TEST_SCREENS set to a folder, it keeps a picture of each.
 func (b *browser) inspect(name string) *browser {
 	b.t.Helper()
 	axe, err := os.ReadFile("../../.tools/npm/node_modules/axe-core/axe.min.js")
-	if err != nil {
-		doWithout(b.t, err)
-	}
+	check.Installed(b.t, err)
 	b.ok(chromedp.Run(b.ctx, chromedp.Evaluate[bool](string(axe)+";true")))
 	if missing := missingText.FindString(b.text("body")); missing != "" {
 		b.t.Errorf("%s lacks a text: %s", name, missing)
@@ -232,7 +284,8 @@ func (b *browser) inspect(name string) *browser {
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}},
 		}))
 		b.do(chromedp.EmulateViewport(screen.width, 720))
-		faults := evaluate[[]string](b, `axe.run({preload: false}).then(r => r.violations.map(v => v.impact + " " + v.id + ": " + v.nodes[0].html))`)
+		faults := evaluate[[]string](b, `axe.run({preload: false, resultTypes: ["violations"]})
+			.then(r => r.violations.map(v => v.impact + " " + v.id + ": " + v.nodes[0].html))`)
 		if evaluate[bool](b, `document.documentElement.scrollWidth > innerWidth`) {
 			faults = append(faults, "it scrolls sideways")
 		}

@@ -9,126 +9,83 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/client"
+	"github.com/visto/visto/internal/testkit"
+	"github.com/visto/visto/internal/testkit/check"
 )
 
-// eventually waits for something that no signal announces.
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting for " + what)
-		}
-	}
-}
-
-// A receiver takes notices, unless it is down.
-type receiver struct {
-	url  string
-	down atomic.Bool
-	mu   sync.Mutex
-	hits []hit
-}
-
-func newReceiver(t *testing.T) *receiver {
-	r := &receiver{}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		if r.down.Load() {
-			w.WriteHeader(http.StatusBadGateway)
-			return
-		}
-		body, _ := io.ReadAll(request.Body)
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.hits = append(r.hits, hit{request.Header, string(body)})
-	}))
-	t.Cleanup(server.Close)
-	r.url = server.URL
-	return r
-}
-
-func (r *receiver) await(t *testing.T, count int) (hits []hit) {
-	t.Helper()
-	eventually(t, fmt.Sprint(count, " notices"), func() bool {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		hits = slices.Clone(r.hits)
-		return len(hits) >= count
-	})
-	return hits
-}
-
-func (r *receiver) webhook(more string) string {
-	return `notify: [{type: webhook, url: "` + r.url + `", signing_secret_env: DESK_SIGNING_SECRET` + more + "}]\n"
+func webhook(r *testkit.Receiver, more string) string {
+	return `notify: [{type: webhook, url: "` + r.URL + `", signing_secret_env: DESK_SIGNING_SECRET` + more + "}]\n"
 }
 
 func TestEachNoticeGoesOutOnceAndSigned(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *service) {
-		hooks := newReceiver(t)
-		s.config = strings.Replace(s.config, "300ms", "6s", 1)
-		s.restartWith(hooks.webhook(""))
-		second := s.startNode("127.0.0.1:0")
+	testkit.OnEachDatabase(t, func(t *testing.T, s *testkit.Service) {
+		hooks := testkit.NewReceiver(t)
+		s.Config = strings.Replace(s.Config, "300ms", "6s", 1)
+		s.RestartWith(webhook(hooks, ""))
+		second := s.StartNode(testkit.AnyPort)
 
-		expiring := s.propose("fleeting", `{}`)
-		s.respondWith(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
-		p := s.propose("update", `{"ticket": 41, "note": "A-PRIVATE-WORD"}`)
-		p = s.approved(s.must(second.bot.Revise(s.ctx(), p.ID, p.Digest, p.Arguments)), approval.Unknown)
-		s.must(second.ana.Resolve(s.ctx(), p.ID, approval.Succeeded, "A-PRIVATE-WORD"))
-		hooks.await(t, 8)
-		second.stop()
-		s.stop()
+		expiring := s.Propose("fleeting", `{}`)
+		s.Target.RespondWith(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
+		p := s.Propose("update", `{"ticket": 41, "note": "A-PRIVATE-WORD"}`)
+		p = s.Approved(s.Must(second.Bot.Revise(s.Context(), p.ID, p.Digest, p.Arguments)), approval.Unknown)
+		s.Must(second.Ana.Resolve(s.Context(), p.ID, approval.Succeeded, "A-PRIVATE-WORD"))
+		hooks.Await(8)
+		second.Stop()
+		s.Stop()
 
-		verifier, err := standardwebhooks.NewWebhook(signingSecret)
-		s.ok(err)
+		verifier, err := standardwebhooks.NewWebhook(testkit.SigningSecret)
+		s.OK(err)
 		kinds, ids := map[string][]string{}, map[string]bool{}
-		for _, hit := range hooks.await(t, 8) {
+		for _, hit := range hooks.Await(8) {
 			var notice struct {
 				Type string
 				Data struct{ ID, State string }
 			}
-			s.ok(verifier.Verify([]byte(hit.body), hit.header))
-			s.ok(json.Unmarshal([]byte(hit.body), &notice))
-			kinds[notice.Data.ID] = append(kinds[notice.Data.ID], strings.TrimPrefix(notice.Type, "proposal.")+":"+notice.Data.State)
-			ids[hit.header.Get("Webhook-Id")] = true
-			wantWithout(t, hit.body, "A-PRIVATE-WORD")
+			s.OK(verifier.Verify([]byte(hit.Body), hit.Header))
+			s.OK(json.Unmarshal([]byte(hit.Body), &notice))
+			kind := strings.TrimPrefix(notice.Type, "proposal.") + ":" + notice.Data.State
+			kinds[notice.Data.ID] = append(kinds[notice.Data.ID], kind)
+			ids[hit.Header.Get("Webhook-Id")] = true
+			check.Lacks(t, hit.Body, "A-PRIVATE-WORD")
 		}
 		sorted := func(id string) string { return strings.Join(slices.Sorted(slices.Values(kinds[id])), " ") }
-		wantEqual(t, "the notices", sorted(p.ID), "approved:approved ended:succeeded pending:pending revised:pending unknown:unknown")
-		wantEqual(t, "those of an expiry", sorted(expiring.ID), "ended:expired expiring:pending pending:pending")
-		wantEqual(t, "the different ids", len(ids), 8)
+		check.Equal(t, "the notices", sorted(p.ID),
+			"approved:approved ended:succeeded pending:pending revised:pending unknown:unknown")
+		check.Equal(t, "those of an expiry", sorted(expiring.ID), "ended:expired expiring:pending pending:pending")
+		check.Equal(t, "the different ids", len(ids), 8)
 	})
 }
 
 func TestNoticesOutliveAFailingReceiverAndARestart(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *service) {
-		hooks := newReceiver(t)
-		hooks.down.Store(true)
-		s.restartWith(hooks.webhook(", events: [pending]"))
+	testkit.OnEachDatabase(t, func(t *testing.T, s *testkit.Service) {
+		hooks := testkit.NewReceiver(t)
+		hooks.Down.Store(true)
+		s.RestartWith(webhook(hooks, ", events: [pending]"))
 		var last approval.Proposal
 		for range 250 {
-			last = s.propose("update", ticket)
+			last = s.Propose("update", ticket)
 		}
-		s.approved(last, approval.Succeeded)
-		s.run("user", "set", "ana", "--admin")
-		b := s.browserOf("ana").want("Waiting for you 249").await("a[href$=operations]:not(nav a)").open("/operations").want("Undelivered", "502").inspect("operations")
+		s.Approved(last, approval.Succeeded)
+		s.Run("user", "set", "ana", "--admin")
+		b := browserOf(s, "ana").want("Waiting for you 249")
+		b.await("a[href$=operations]:not(nav a)").open("/operations").want("Undelivered", "502").inspect("operations")
 		b.open("/proposals/" + last.ID + "?from=notice").want("Done.")
 
-		s.stop()
-		hooks.down.Store(false)
-		hooks.url += "/corrected"
-		s.restartWith(hooks.webhook(", events: [pending]"))
-		hooks.await(t, 250)
-		s.wantHits(last)
-		wantEqual(t, "the number of notices", len(hooks.await(t, 250)), 250)
+		s.Stop()
+		hooks.Down.Store(false)
+		hooks.URL += "/corrected"
+		s.RestartWith(webhook(hooks, ", events: [pending]"))
+		hooks.Await(250)
+		s.WantHits(last)
+		check.Equal(t, "the number of notices", len(hooks.Await(250)), 250)
 	})
 }
 
@@ -142,117 +99,140 @@ func freeAddress(t *testing.T) string {
 }
 
 func TestPeopleAreToldInTheirLanguageAndTextStaysText(t *testing.T) {
-	onSQLite(t, func(t *testing.T, s *service) {
-		needProgram(t, "mailpit")
-		smtp, web, slack := freeAddress(t), freeAddress(t), newReceiver(t)
-		s.launch(s.with("MP_SMTP_AUTH=visto:MARKER/password", "MP_DISABLE_VERSION_CHECK=true").
-			prepare("mailpit", "--smtp", smtp, "--listen", web, "--smtp-auth-allow-insecure", "--smtp-disable-rdns", "--database", "mail.db"))
-		s.run("user", "set", "ana", "--email", "ana@example.com", "--lang", "es")
-		s.run("user", "add", "carla@example.com", "--group", "support", "--lang", "pt-BR")
-		s.run("user", "add", "outsider@example.com")
-		s.start("user", "set", "bea", "--email", "bea@example.com\r\nBcc: x@example.com").finish(1)
-		s.shell = s.with("SMTP_URL=smtp://visto:MARKER%2Fpassword@"+smtp, "SLACK_URL="+slack.url+"/services/T000/B000/MARKER0000")
-		s.restartWith("notify: [{type: email, url_env: SMTP_URL, from: Visto <visto@example.com>}, {type: slack, url_env: SLACK_URL}]\n")
+	t.Parallel()
+	s := testkit.Start(t)
+	check.Program(t, "mailpit")
+	smtp, web, slack := freeAddress(t), freeAddress(t), testkit.NewReceiver(t)
+	mailpit := s.With("MP_SMTP_AUTH=visto:MARKER/password", "MP_DISABLE_VERSION_CHECK=true")
+	mailpit.Exec("mailpit", "--smtp", smtp, "--listen", web,
+		"--smtp-auth-allow-insecure", "--smtp-disable-rdns", "--database", "mail.db")
+	s.Run("user", "set", "ana", "--email", "ana@example.com", "--lang", "es")
+	s.Run("user", "add", "carla@example.com", "--group", "support", "--lang", "pt-BR")
+	s.Run("user", "add", "outsider@example.com")
+	s.Start("user", "set", "bea", "--email", "bea@example.com\r\nBcc: x@example.com").Finish(1)
+	s.Shell = s.With("SMTP_URL=smtp://visto:MARKER%2Fpassword@"+smtp,
+		"SLACK_URL="+slack.URL+"/services/T000/B000/MARKER0000")
+	s.RestartWith(`
+notify:
+  - {type: email, url_env: SMTP_URL, from: Visto <visto@example.com>}
+  - {type: slack, url_env: SLACK_URL}
+`)
 
-		// Only an embedding application can have a proposer with such a name.
-		const name = "<!channel> *José* & \u2028Bcc: x@example.com"
-		update := visto.Action{Name: "update", Schema: []byte(`{"properties":{"note":{}}}`), Approval: approval.Policy{Groups: []string{"support"}}}
-		gate, err := visto.Open(t.Context(), s.db.Database, visto.Config{Actions: []visto.Action{update}, Guest: true})
-		s.ok(err)
-		defer gate.Close()
-		p := s.must(gate.Propose(t.Context(), approval.Agent(name), visto.Request{Action: "update", Arguments: []byte(`{"note":"A-PRIVATE-WORD"}`), Reason: "A-PRIVATE-WORD"}))
+	// Only an embedding application can have a proposer with such a name.
+	const name = "<!channel> *José* & \u2028Bcc: x@example.com"
+	update := visto.Action{
+		Name:     "update",
+		Schema:   []byte(`{"properties":{"note":{}}}`),
+		Approval: approval.Policy{Groups: []string{"support"}},
+	}
+	gate, err := visto.Open(t.Context(), s.DB.Database, visto.Config{Actions: []visto.Action{update}, Guest: true})
+	s.OK(err)
+	defer gate.Close()
+	p := s.Must(gate.Propose(t.Context(), approval.Agent(name), visto.Request{
+		Action:    "update",
+		Arguments: []byte(`{"note":"A-PRIVATE-WORD"}`),
+		Reason:    "A-PRIVATE-WORD",
+	}))
 
-		var posted struct{ Text string }
-		s.ok(json.Unmarshal([]byte(slack.await(t, 1)[0].body), &posted))
-		wantEqual(t, "the Slack text", posted.Text, `update, proposed by &lt;!channel&gt; *José* &amp; \u2028Bcc: x@example.com, needs a decision.`+"\n"+s.inbox()+"/proposals/"+p.ID)
+	var posted struct{ Text string }
+	s.OK(json.Unmarshal([]byte(slack.Await(1)[0].Body), &posted))
+	const text = `update, proposed by &lt;!channel&gt; *José* &amp; \u2028Bcc: x@example.com, needs a decision.`
+	check.Equal(t, "the Slack text", posted.Text, text+"\n"+inboxURL(s)+"/proposals/"+p.ID)
 
-		var inbox struct {
-			Messages []struct {
-				Subject, Snippet string
-				To, Bcc          []struct{ Address string }
-			}
+	var inbox struct {
+		Messages []struct {
+			Subject, Snippet string
+			To, Bcc          []struct{ Address string }
 		}
-		eventually(t, "two emails", func() bool {
-			request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+web+"/api/v1/messages", nil)
-			got, err := send(request, nil)
-			return err == nil && json.Unmarshal([]byte(got.body), &inbox) == nil && len(inbox.Messages) >= 2
-		})
-		all := fmt.Sprint(inbox)
-		wantContains(t, all, `update, propuesta por <!channel> *José* & \u2028Bcc`, "[{ana@example.com}] []", "precisa de uma decisão", "[{carla@example.com}] []", p.ID)
-		wantWithout(t, all, "outsider", "A-PRIVATE-WORD")
+	}
+	check.Eventually(t, "two emails", func() bool {
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+web+"/api/v1/messages", nil)
+		got, err := testkit.Send(request)
+		return err == nil && json.Unmarshal([]byte(got.Body), &inbox) == nil && len(inbox.Messages) >= 2
 	})
+	all := fmt.Sprint(inbox)
+	check.Contains(t, all,
+		`update, propuesta por <!channel> *José* & \u2028Bcc`, "[{ana@example.com}] []", "precisa de uma decisão",
+		"[{carla@example.com}] []", p.ID)
+	check.Lacks(t, all, "outsider", "A-PRIVATE-WORD")
 }
 
 func TestNothingStartsOnAnyNodeDuringAPause(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *service) {
-		hooks := newReceiver(t)
-		s.restartWith(hooks.webhook(", events: [approved]"))
-		second := s.startNode("127.0.0.1:0")
-		wantContains(t, s.as("ana").start("pause").finish(1).output(), "only an administrator")
-		s.run("user", "set", "ana", "--admin")
-		wantContains(t, s.as("ana").start("pause", "updat").finish(1).output(), "not a listed action")
-		wantContains(t, s.as("ana").run("pause", "update"), "ana paused update")
-		other := s.approved(s.propose("hasty", `{}`), approval.Succeeded)
-		s.as("ana").run("pause")
+	testkit.OnEachDatabase(t, func(t *testing.T, s *testkit.Service) {
+		hooks := testkit.NewReceiver(t)
+		s.RestartWith(webhook(hooks, ", events: [approved]"))
+		second := s.StartNode(testkit.AnyPort)
+		check.Contains(t, s.As("ana").Fail("pause"), "only an administrator")
+		s.Run("user", "set", "ana", "--admin")
+		check.Contains(t, s.As("ana").Fail("pause", "updat"), "not a listed action")
+		check.Contains(t, s.As("ana").Run("pause", "update"), "ana paused update")
+		other := s.Approved(s.Propose("hasty", `{}`), approval.Succeeded)
+		s.As("ana").Run("pause")
 
 		var held []approval.Proposal
-		for _, approver := range []*client.Client{s.bea, second.bea} {
-			held = append(held, s.must(s.approve(approver, s.propose("update", ticket))), s.must(s.approve(approver, s.propose("hasty", `{}`))))
+		for _, approver := range []*client.Client{s.Bea, second.Bea} {
+			held = append(held, s.Approve(approver, s.Propose("update", ticket)))
+			held = append(held, s.Approve(approver, s.Propose("hasty", `{}`)))
 		}
-		claim := s.must(s.approve(s.bea, s.propose("close_ticket", ticket)))
-		wantCode(t, approval.ErrWrongState)(second.bot.Claim(s.ctx(), claim.ID))
+		claim := s.Approve(s.Bea, s.Propose("close_ticket", ticket))
+		check.Fails(t, approval.ErrWrongState)(second.Bot.Claim(s.Context(), claim.ID))
 		ready := make(chan approval.Proposal)
-		go func() { p, _ := second.bot.Wait(s.ctx(), claim.ID); ready <- p }()
-		s.restart()
-		s.outcome(s.propose("fleeting", `{}`), approval.Expired) // by which time both nodes have swept
-		wantContains(t, s.now(held[0]).Message, "paused")
-		wantEqual(t, "the number of hits", len(s.received()), 1)
-		wantEqual(t, "the number of words to claim", len(hooks.await(t, 1)), 1)
-		s.as("ana").start("resume", "update").finish(1)
+		go func() { p, _ := second.Bot.Wait(s.Context(), claim.ID); ready <- p }()
+		s.Restart()
+		s.Outcome(s.Propose("fleeting", `{}`), approval.Expired) // by which time both nodes have swept
+		check.Contains(t, s.Get(held[0]).Message, "paused")
+		check.Equal(t, "the number of hits", len(s.Target.Hits()), 1)
+		check.Equal(t, "the number of words to claim", len(hooks.Await(1)), 1)
+		s.As("ana").Start("resume", "update").Finish(1)
 
-		s.browserOf("ana").want("ana paused every action").open("/operations").submit(`[name=resume][value=""]`).want("Nothing is paused")
-		wantEqual(t, "whether the waiter may claim", (<-ready).Ready(), true)
+		b := browserOf(s, "ana").want("ana paused every action")
+		b.open("/operations").submit(`[name=resume][value=""]`).want("Nothing is paused")
+		check.Equal(t, "whether the waiter may claim", (<-ready).Ready(), true)
 		for _, p := range held {
-			s.outcome(p, approval.Succeeded)
+			s.Outcome(p, approval.Succeeded)
 		}
-		wantContains(t, fmt.Sprint(hooks.await(t, 6)), claim.ID)
-		second.stop()
-		s.wantHits(append(held, other)...)
-		wantContains(t, s.run("audit", "export"), `"event":"paused","action":"update","actor":"ana"`, `"event":"resumed","actor":"ana"`)
+		check.Contains(t, fmt.Sprint(hooks.Await(6)), claim.ID)
+		second.Stop()
+		s.WantHits(append(held, other)...)
+		check.Contains(t, s.Run("audit", "export"),
+			`"event":"paused","action":"update","actor":"ana"`, `"event":"resumed","actor":"ana"`)
 	})
 }
 
 func TestFactsFromAnAddressAndRulesFromTheFile(t *testing.T) {
-	onSQLite(t, func(t *testing.T, s *service) {
-		var status atomic.Value
-		status.Store("open")
-		lookup := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if arguments, _ := io.ReadAll(r.Body); string(arguments) == `{"ticket":404}` || r.Header.Get("Authorization") != "Bearer "+deskToken {
-				w.WriteHeader(http.StatusNotFound)
-			}
-			fmt.Fprintf(w, `{"status": %q, "total": 19.90}`, status.Load())
-		}))
-		defer lookup.Close()
-		s.config += `    facts: {url: "` + lookup.URL + `", bearer_env: DESK_TOKEN}` + "\n"
-		s.config = strings.Replace(s.config, "{editable: [ticket]}", `{editable: [ticket], rules: [{when: "args.ticket > 999", quorum: 3}, {when: "args.ticket < 0", deny: No such ticket.}]}`, 1)
-		s.restartWith("")
-		wantContains(t, s.start("check").finish(0).output(), "rule 1: args.ticket > 999", "close_ticket can need 3 people, and the number who could approve is 2")
-		wantContains(t, s.run("check", "close_ticket", `{"ticket": 1000}`), "Rule 1 applies", "3 people")
-		wantContains(t, s.start("check", "close_ticket", `{"ticket": -1}`).finish(1).output(), "No such ticket.")
-		wantCode(t, approval.ErrDeniedByRule)(s.bot.Propose(s.ctx(), approval.Request{Action: "close_ticket", Arguments: []byte(`{}`)}))
-		wantCode(t, approval.ErrInvalidArguments)(s.bot.Propose(s.ctx(), approval.Request{Action: "close_ticket", Arguments: []byte(`{"ticket":404}`)}))
+	t.Parallel()
+	s := testkit.Start(t)
+	var status atomic.Value
+	status.Store("open")
+	lookup := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		arguments, _ := io.ReadAll(r.Body)
+		if string(arguments) == `{"ticket":404}` || r.Header.Get("Authorization") != "Bearer "+testkit.DeskToken {
+			w.WriteHeader(http.StatusNotFound)
+		}
+		fmt.Fprintf(w, `{"status": %q, "total": 19.90}`, status.Load())
+	}))
+	defer lookup.Close()
+	s.Config += `    facts: {url: "` + lookup.URL + `", bearer_env: DESK_TOKEN}` + "\n"
+	const rules = `[{when: "args.ticket > 999", quorum: 3}, {when: "args.ticket < 0", deny: No such ticket.}]`
+	s.Config = strings.Replace(s.Config, "{editable: [ticket]}", "{editable: [ticket], rules: "+rules+"}", 1)
+	s.RestartWith("")
+	check.Contains(t, s.Start("check").Finish(0).Output(),
+		"rule 1: args.ticket > 999", "close_ticket can need 3 people, and the number who could approve is 2")
+	check.Contains(t, s.Run("check", "close_ticket", `{"ticket": 1000}`), "Rule 1 applies", "3 people")
+	check.Contains(t, s.Fail("check", "close_ticket", `{"ticket": -1}`), "No such ticket.")
+	check.Fails(t, approval.ErrDeniedByRule)(s.TryPropose("close_ticket", `{}`))
+	check.Fails(t, approval.ErrInvalidArguments)(s.TryPropose("close_ticket", `{"ticket":404}`))
 
-		p := s.propose("close_ticket", ticket)
-		b := s.browserOf("ana").read(p).want("From the application", "open", "19.90").approve()
-		status.Store("escalated")
-		wantCode(t, approval.ErrWrongState)(s.bot.Claim(s.ctx(), p.ID))
-		b.read(p).inspect("proposal-facts")
-		wantEqual(t, "the difference", b.text("del")+" "+b.text("ins"), "open escalated")
-		wantContains(t, s.as("ana").run("show", p.ID), `-   "status": "open"`, `+   "status": "escalated"`)
-		b.approve()
-		_, err := s.bot.Claim(s.ctx(), p.ID)
-		s.ok(err)
-		s.write("receipt.json", s.as("bot").run("receipt", p.ID))
-		wantContains(t, s.run("verify", "receipt.json"), "escalated")
-	})
+	p := s.Propose("close_ticket", ticket)
+	b := browserOf(s, "ana").read(p).want("From the application", "open", "19.90").approve()
+	status.Store("escalated")
+	check.Fails(t, approval.ErrWrongState)(s.Bot.Claim(s.Context(), p.ID))
+	b.read(p).inspect("proposal-facts")
+	check.Equal(t, "the difference", b.text("del")+" "+b.text("ins"), "open escalated")
+	check.Contains(t, s.As("ana").Run("show", p.ID), `-   "status": "open"`, `+   "status": "escalated"`)
+	b.approve()
+	_, err := s.Bot.Claim(s.Context(), p.ID)
+	s.OK(err)
+	s.Write("receipt.json", s.As("bot").Run("receipt", p.ID))
+	check.Contains(t, s.Run("verify", s.Path("receipt.json")), "escalated")
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/testkit"
+	"github.com/visto/visto/internal/testkit/check"
 	"github.com/visto/visto/internal/testkit/testdb"
 )
 
@@ -28,11 +30,14 @@ type keepsake struct {
 }
 
 // release sets a service up with a release's configuration, and returns the folder of its data.
-func (s *service) release(folder string, hooks *receiver) shell {
-	s.shell = s.with("SLACK_URL="+hooks.url+"/slack", "SMTP_URL=smtp://127.0.0.1:18473")
-	s.config = strings.Replace(shell{t: s.t, folder: folder}.read("visto.yaml"), "HOOKS", hooks.url, 1)
-	s.write("visto.yaml", s.config)
-	return shell{t: s.t, folder: filepath.Join(folder, map[bool]string{true: "sqlite", false: "postgres"}[s.db.URL == ""])}
+func useRelease(s *testkit.Service, folder string, hooks *testkit.Receiver) testkit.Shell {
+	s.Shell = s.WithProcesses().With("SLACK_URL="+hooks.URL+"/slack", "SMTP_URL=smtp://127.0.0.1:18473")
+	s.Config = strings.Replace(s.In(folder).Read("visto.yaml"), "HOOKS", hooks.URL, 1)
+	s.Write("visto.yaml", s.Config)
+	if s.DB.URL == "" {
+		return s.In(filepath.Join(folder, "sqlite"))
+	}
+	return s.In(filepath.Join(folder, "postgres"))
 }
 
 func TestWhatEachReleaseStoredStillWorks(t *testing.T) {
@@ -44,104 +49,120 @@ func TestWhatEachReleaseStoredStillWorks(t *testing.T) {
 	for _, folder := range releases {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			testdb.Each(t, func(t *testing.T, db testdb.DB) {
-				s, hooks := newService(t, db), newReceiver(t)
-				kept := s.load(s.release(folder, hooks))
-				s.tokens = kept.Tokens
-				s.node = s.startNode("127.0.0.1:0")
-				s.carryOn(kept, s.wantUnchanged(kept))
-				wantContains(t, hooks.await(t, 1)[0].body, "proposal.unknown")
-				s.stop()
-				s.run("audit", "verify", "--checkpoint", "checkpoint.txt")
+				s, hooks := testkit.Empty(t, db), testkit.NewReceiver(t)
+				kept := load(s, useRelease(s, folder, hooks))
+				s.Tokens = kept.Tokens
+				s.Node = s.StartNode(testkit.AnyPort)
+				carryOn(s, kept, wantUnchanged(s, kept))
+				check.Contains(t, hooks.Await(1)[0].Body, "proposal.unknown")
+				s.Stop()
+				s.Run("audit", "verify", "--checkpoint", s.Path("checkpoint.txt"))
 
 				db.Exec(t, `INSERT INTO visto_migrations (version) VALUES (999)`)
 				for _, command := range []string{"serve --listen 127.0.0.1:0", "audit export", "user list"} {
-					wantContains(t, s.start(strings.Fields(command)...).finish(1).output(), "format 999", "use a newer Visto")
+					check.Contains(t, s.Fail(strings.Fields(command)...), "format 999", "use a newer Visto")
 				}
 			})
 		})
 	}
 }
 
-func (s *service) load(stored shell) (kept keepsake) {
-	data := shell{t: s.t, folder: s.db.Folder}
-	data.write("visto.key", stored.read("visto.key"))
-	if s.db.URL == "" {
-		data.write("visto.db", stored.read("visto.db"))
+func load(s *testkit.Service, stored testkit.Shell) (kept keepsake) {
+	data := s.Data()
+	data.Write("visto.key", stored.Read("visto.key"))
+	if s.DB.URL == "" {
+		data.Write("visto.db", stored.Read("visto.db"))
 	} else {
-		s.write("dump.sql", strings.ReplaceAll(stored.read("dump.sql"), dumpedSchema+".", s.db.Schema+"."))
-		s.postgresTool("psql", "--no-psqlrc", "--set", "ON_ERROR_STOP=1", "--file", "dump.sql")
+		s.Write("dump.sql", strings.ReplaceAll(stored.Read("dump.sql"), dumpedSchema+".", s.DB.Schema+"."))
+		s.PostgresTool("psql", "--no-psqlrc", "--set", "ON_ERROR_STOP=1", "--file", "dump.sql")
 	}
-	s.ok(json.Unmarshal([]byte(stored.read("kept.json")), &kept))
-	s.write("checkpoint.txt", kept.Checkpoint)
-	s.write("receipt.json", kept.Receipt)
-	s.write("log.jsonl", stored.read("log.jsonl"))
-	s.run("verify", "receipt.json")
-	s.run("audit", "verify", "log.jsonl", "--checkpoint", "checkpoint.txt")
+	s.OK(json.Unmarshal([]byte(stored.Read("kept.json")), &kept))
+	s.Write("checkpoint.txt", kept.Checkpoint)
+	s.Write("receipt.json", kept.Receipt)
+	s.Write("log.jsonl", stored.Read("log.jsonl"))
+	s.Run("verify", s.Path("receipt.json"))
+	s.Run("audit", "verify", s.Path("log.jsonl"), "--checkpoint", s.Path("checkpoint.txt"))
 	return kept
 }
 
-func (s *service) wantUnchanged(kept keepsake) map[string]approval.Proposal {
+func wantUnchanged(s *testkit.Service, kept keepsake) map[string]approval.Proposal {
 	proposals := map[string]approval.Proposal{}
 	for name, stored := range kept.Proposals {
 		var p approval.Proposal
 		var then, now map[string]any
-		s.ok(json.Unmarshal(stored, &p))
-		s.ok(json.Unmarshal(stored, &then))
-		s.ok(json.Unmarshal([]byte(s.ask("GET /v1/proposals/"+p.ID, "").body), &now))
+		s.OK(json.Unmarshal(stored, &p))
+		s.OK(json.Unmarshal(stored, &then))
+		s.OK(json.Unmarshal([]byte(s.Ask("GET /v1/proposals/"+p.ID, "").Body), &now))
 		for field, value := range then {
 			if field != "url" && field != "message" && !reflect.DeepEqual(now[field], value) {
-				s.t.Errorf("%s: its %s is %v; it was %v", name, field, now[field], value)
+				s.T.Errorf("%s: its %s is %v; it was %v", name, field, now[field], value)
 			}
 		}
 		proposals[name] = p
 	}
-	s.awaitIn("", len(proposals))
+	s.AwaitIn("", len(proposals))
 	return proposals
 }
 
 // carryOn finishes what was open, with the credentials of the time.
-func (s *service) carryOn(kept keepsake, p map[string]approval.Proposal) {
-	t := s.t
+func carryOn(s *testkit.Service, kept keepsake, p map[string]approval.Proposal) {
+	t := s.T
 	for _, name := range []string{"succeeded", "erased"} {
-		wantEqual(t, "what a key stands for", s.must(s.bot.Propose(s.ctx(), keyed(name))).ID, p[name].ID)
+		check.Equal(t, "what a key stands for", s.Must(s.Bot.Propose(s.Context(), keyed(name))).ID, p[name].ID)
 	}
-	wantEqual(t, "what a repeat gets", s.must(s.bot.Propose(s.ctx(), sample("draft", "rejected"))).ID, p["rejected"].ID)
-	wantEqual(t, "what a search finds", len(strings.Split(s.as("bot").run("list", "--search", "ANO revised"), "\n")), 2)
+	repeat := s.Must(s.Bot.Propose(s.Context(), sample("draft", "rejected")))
+	check.Equal(t, "what a repeat gets", repeat.ID, p["rejected"].ID)
+	found := s.As("bot").Run("list", "--search", "ANO revised")
+	check.Equal(t, "the lines that a search finds, with the heading", len(strings.Split(found, "\n")), 2)
 
-	wantWithout(t, s.start("check").finish(0).output(), "cancels")
+	check.Lacks(t, s.Start("check").Finish(0).Output(), "cancels")
 
-	s.approved(p["revised"], approval.Succeeded)
-	s.approved(p["tool"], approval.Succeeded)
-	s.outcome(s.must(s.approve(s.bea, p["half approved"])), approval.Succeeded)
-	claim, err := s.bot.Claim(s.ctx(), p["approved"].ID)
-	s.ok(err)
-	wantEqual(t, "the arguments", string(claim.Arguments), `{"amount":19.90,"order":9007199254740993,"text":"año"}`)
-	wantCode(t, approval.ErrWrongState)(s.bot.Claim(s.ctx(), p["running"].ID))
-	s.must(s.bot.Report(s.ctx(), p["running"].ID, approval.Report{ClaimToken: kept.ClaimToken, State: approval.Succeeded}))
-	s.must(s.ana.Resolve(s.ctx(), p["unknown"].ID, approval.Failed, "Nothing happened."))
-	_, err = s.ana.Resume(s.ctx(), "")
-	s.ok(err)
-	pauses, err := s.bot.Pauses(s.ctx())
-	wantEqual(t, "whether all is resumed", err == nil && len(pauses) == 0, true)
-	s.outcome(p["paused"], approval.Succeeded)
+	s.Approved(p["revised"], approval.Succeeded)
+	s.Approved(p["tool"], approval.Succeeded)
+	s.Outcome(s.Approve(s.Bea, p["half approved"]), approval.Succeeded)
+	claim, err := s.Bot.Claim(s.Context(), p["approved"].ID)
+	s.OK(err)
+	check.Equal(t, "the arguments", string(claim.Arguments), `{"amount":19.90,"order":9007199254740993,"text":"año"}`)
+	check.Fails(t, approval.ErrWrongState)(s.Bot.Claim(s.Context(), p["running"].ID))
+	report := approval.Report{ClaimToken: kept.ClaimToken, State: approval.Succeeded}
+	s.Must(s.Bot.Report(s.Context(), p["running"].ID, report))
+	s.Must(s.Ana.Resolve(s.Context(), p["unknown"].ID, approval.Failed, "Nothing happened."))
+	_, err = s.Ana.Resume(s.Context(), "")
+	s.OK(err)
+	pauses, err := s.Bot.Pauses(s.Context())
+	check.Equal(t, "whether all is resumed", err == nil && len(pauses) == 0, true)
+	s.Outcome(p["paused"], approval.Succeeded)
 
-	b := newBrowser(t, s.inbox()).withAuthenticator()
+	b := newBrowser(t, inboxURL(s)).withAuthenticator()
 	passkey := map[string]any{"backupEligibility": true} // which password managers have been known to turn on
-	for _, field := range []string{"credentialId", "isResidentCredential", "rpId", "privateKey", "userHandle", "signCount"} {
+	for _, field := range []string{
+		"credentialId", "isResidentCredential", "rpId", "privateKey", "userHandle", "signCount",
+	} {
 		passkey[field] = kept.Passkey[field]
 	}
 	// The library's own command sends a field that Chromium's plain authenticator refuses.
-	b.ok(chromedp.Call(b.ctx, cdp.Command[map[string]any, cdp.Empty]{Method: "WebAuthn.addCredential"}, map[string]any{"authenticatorId": b.authenticator, "credential": passkey}))
-	b.open("/sign-in").fill("[name=name]", "bea").fill("[name=password]", password).submit("#sign-in").submit("#sign-out")
+	addCredential := cdp.Command[map[string]any, cdp.Empty]{Method: "WebAuthn.addCredential"}
+	params := map[string]any{"authenticatorId": b.authenticator, "credential": passkey}
+	b.ok(chromedp.Call(b.ctx, addCredential, params))
+	b.open("/sign-in").signIn("bea", password).submit("#sign-out")
 	b.submit("[data-passkey]").read(p["to be signed"]).approve().want("with a passkey")
 
-	for _, route := range []string{"GET /metrics", "POST /mcp", completions, "POST /chat/completions", "GET /v1/models", "POST /v1/embeddings"} {
-		wantEqual(t, "the status of "+route+" without a token", s.ask(route, "", "Authorization", "").status, http.StatusUnauthorized)
+	for _, route := range []string{
+		"GET /metrics", "POST /mcp", "POST /v1/chat/completions", "POST /chat/completions", "GET /v1/models",
+		"POST /v1/embeddings",
+	} {
+		status := s.Ask(route, "", "Authorization", "").Status
+		check.Equal(t, "the status of "+route+" without a token", status, http.StatusUnauthorized)
 	}
 }
 
 func sample(action, name string) approval.Request {
-	return approval.Request{Action: action, Scope: name, Reason: "A reason.", Arguments: []byte(`{"text": "año", "order": 9007199254740993}`)}
+	return approval.Request{
+		Action:    action,
+		Scope:     name,
+		Reason:    "A reason.",
+		Arguments: []byte(`{"text": "año", "order": 9007199254740993}`),
+	}
 }
 
 func keyed(name string) approval.Request {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,257 +12,274 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/testkit"
+	"github.com/visto/visto/internal/testkit/check"
 	m "github.com/visto/visto/internal/testkit/mandapitest"
+	"github.com/visto/visto/internal/testkit/testdb"
 )
 
 // startAtTerminal gives the command a real terminal as its input.
-func (s shell) startAtTerminal(args ...string) *process {
+func startAtTerminal(s testkit.Shell, args ...string) *testkit.Command {
 	keyboard, terminal, err := pty.Open()
-	s.ok(err)
+	s.OK(err)
 	defer terminal.Close()
-	p := s.prepare("visto", args...)
-	p.command.Stdin, p.stdin = terminal, keyboard
-	s.t.Cleanup(func() { _ = keyboard.Close() })
-	return s.launch(p)
+	p := s.Prepare("visto", args...)
+	p.Cmd.Stdin, p.Stdin = terminal, keyboard
+	s.T.Cleanup(func() { _ = keyboard.Close() })
+	return s.Launch(p)
 }
 
 func TestTwoPeopleApproveFromTheCommandLine(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *service) {
-		agent := s.with("VISTO_SERVER="+s.url, "VISTO_TOKEN="+s.run("agent", "add", "desk-bot", "--action", "careful"))
-		wantContains(t, agent.start("propose", "update", ticket).finish(1).output(), "may propose only")
-		s.write("arguments.json", "\ufeff{\r\n  \"b\": 19.90,\r\n  \"a\": \"año\"\r\n}\r\n")
-		var p approval.Proposal
-		s.ok(json.Unmarshal([]byte(agent.run("propose", "careful", "--file", "arguments.json", "--json")), &p))
+	t.Parallel()
+	s := testkit.Start(t)
+	agent := s.With("VISTO_SERVER="+s.URL, "VISTO_TOKEN="+s.Run("agent", "add", "desk-bot", "--action", "careful"))
+	check.Contains(t, agent.Fail("propose", "update", ticket), "may propose only")
+	s.Write("arguments.json", "\ufeff{\r\n  \"b\": 19.90,\r\n  \"a\": \"año\"\r\n}\r\n")
+	var p approval.Proposal
+	s.OK(json.Unmarshal([]byte(agent.Run("propose", "careful", "--file", s.Path("arguments.json"), "--json")), &p))
 
-		for _, name := range []string{"first@example.com", "José"} {
-			s.run("user", "add", name)
-			home := s.with("HOME=" + t.TempDir())
-			wantContains(t, home.start("login", "--server", s.url).send(s.run("user", "token", name)).finish(0).output(), name)
-			wantEqual(t, "the number of hits", len(s.received()), 0)
-			wantContains(t, home.startAtTerminal("approve", p.ID).answer("approve", "PHRASE").wait(0).output(), `"a": "año"`, `"b": 19.90`, p.Digest)
-			wantContains(t, home.start("list", "--server", strings.Replace(s.url, "127.0.0.1", "localhost", 1)).finish(1).output(), "no token for")
-			home.run("logout")
-			home.start("list").finish(1)
+	for _, name := range []string{"first@example.com", "José"} {
+		s.Run("user", "add", name)
+		home := s.With("HOME=" + t.TempDir())
+		login := home.Start("login", "--server", s.URL).Send(s.Run("user", "token", name))
+		check.Contains(t, login.Finish(0).Output(), name)
+		check.Equal(t, "the number of hits", len(s.Target.Hits()), 0)
+		check.Contains(t, startAtTerminal(home, "approve", p.ID).Answer("approve", "PHRASE").Wait(0).Output(),
+			`"a": "año"`, `"b": 19.90`, p.Digest)
+		check.Contains(t, home.Fail("list", "--server", inboxURL(s)), "no token for")
+		home.Run("logout")
+		home.Start("list").Finish(1)
+	}
+	s.OK(json.Unmarshal([]byte(agent.Run("show", p.ID, "--json")), &p))
+	s.WantHits(p)
+	check.Equal(t, "the bytes", s.Target.Hits()[0].Body, `{"a":"año","b":19.90}`)
+	var approvers []string
+	for _, record := range s.Records() {
+		if record.Event == "approved" {
+			approvers = append(approvers, record.Actor+" by "+record.Method)
 		}
-		s.ok(json.Unmarshal([]byte(agent.run("show", p.ID, "--json")), &p))
-		s.wantHits(p)
-		wantEqual(t, "the bytes", s.received()[0].body, `{"a":"año","b":19.90}`)
-		var approvers []string
-		for _, record := range s.records() {
-			if record.Event == "approved" {
-				approvers = append(approvers, record.Actor+" by "+record.Method)
-			}
-		}
-		wantEqual(t, "the approvers", strings.Join(approvers, ", "), "first@example.com by token, José by token")
-	})
+	}
+	check.Equal(t, "the approvers", strings.Join(approvers, ", "), "first@example.com by token, José by token")
 }
 
 func TestThreeNodes(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *service) {
-		second, third := s.startNode("127.0.0.1:0"), s.startNode("127.0.0.1:0")
+	testkit.OnEachDatabase(t, func(t *testing.T, s *testkit.Service) {
+		second, third := s.StartNode(testkit.AnyPort), s.StartNode(testkit.AnyPort)
 		var ran []approval.Proposal
 		for range 10 {
-			p, awaited := s.propose("update", ticket), make(chan approval.State)
-			go func() { p, _ := third.bot.Wait(s.ctx(), p.ID); awaited <- p.State }()
-			ran = append(ran, s.must(s.approve(second.ana, p)))
-			wantEqual(t, "the state on the third node", <-awaited, approval.Succeeded)
+			p, awaited := s.Propose("update", ticket), make(chan approval.State)
+			go func() { p, _ := third.Bot.Wait(s.Context(), p.ID); awaited <- p.State }()
+			ran = append(ran, s.Approve(second.Ana, p))
+			check.Equal(t, "the state on the third node", <-awaited, approval.Succeeded)
 		}
-		second.stop()
-		third.stop()
-		s.wantHits(ran...)
+		second.Stop()
+		third.Stop()
+		s.WantHits(ran...)
 
-		stranger := s.with("VISTO_SIGNING_KEY_FILE=" + filepath.Join(t.TempDir(), "other.key"))
-		wantContains(t, stranger.start("serve", "--listen", "127.0.0.1:0").finish(1).output(), "is signed with the key")
+		stranger := s.With("VISTO_SIGNING_KEY_FILE=" + filepath.Join(t.TempDir(), "other.key"))
+		check.Contains(t, stranger.Fail("serve", "--listen", testkit.AnyPort), "is signed with the key")
 	})
 }
 
 func TestOutcomesOfAnHTTPAction(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *service) {
-		var ran []approval.Proposal
-		for status, want := range map[int]approval.State{
-			200: approval.Succeeded, 204: approval.Succeeded, 400: approval.Failed, 404: approval.Failed, 429: approval.Failed,
-			302: approval.Unknown, 307: approval.Unknown, 408: approval.Unknown, 409: approval.Unknown, 500: approval.Unknown, 503: approval.Unknown,
-		} {
-			s.respondWith(func(w http.ResponseWriter, _ *http.Request) {
-				w.Header().Set("Location", "/elsewhere")
-				w.WriteHeader(status)
-			})
-			ran = append(ran, s.approved(s.propose("update", ticket), want))
-		}
-		s.respondWith(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, strings.Repeat("x", 3<<20)) })
-		ran = append(ran, s.approved(s.propose("update", ticket), approval.Succeeded))
-		wantEqual(t, "marked as cut", ran[len(ran)-1].Result.Truncated, true)
+	t.Parallel()
+	s := testkit.Start(t)
+	var ran []approval.Proposal
+	for status, want := range map[int]approval.State{
+		200: approval.Succeeded, 204: approval.Succeeded,
+		400: approval.Failed, 404: approval.Failed, 429: approval.Failed,
+		302: approval.Unknown, 307: approval.Unknown, 408: approval.Unknown, 409: approval.Unknown,
+		500: approval.Unknown, 503: approval.Unknown,
+	} {
+		s.Target.RespondWith(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Location", "/elsewhere")
+			w.WriteHeader(status)
+		})
+		ran = append(ran, s.Approved(s.Propose("update", ticket), want))
+	}
+	s.Target.RespondWith(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, strings.Repeat("x", 3<<20)) })
+	ran = append(ran, s.Approved(s.Propose("update", ticket), approval.Succeeded))
+	check.Equal(t, "marked as cut", ran[len(ran)-1].Result.Truncated, true)
 
-		// The target speaks no TLS, so no connection comes about.
-		s.write("visto.yaml", strings.ReplaceAll(s.config, "http://", "https://"))
-		s.restart()
-		s.approved(s.propose("update", ticket), approval.Failed)
-		s.wantHits(ran...)
+	// The target speaks no TLS, so no connection comes about.
+	s.Write("visto.yaml", strings.ReplaceAll(s.Config, "http://", "https://"))
+	s.Restart()
+	s.Approved(s.Propose("update", ticket), approval.Failed)
+	s.WantHits(ran...)
 
-		first := s.received()[0]
-		verifier, err := standardwebhooks.NewWebhook(signingSecret)
-		s.ok(err)
-		s.ok(verifier.Verify([]byte(first.body), first.header))
-		wantEqual(t, "the headers", first.header.Get("Authorization")+" "+first.header.Get("Visto-Action"), "Bearer "+deskToken+" update")
-	})
+	first := s.Target.Hits()[0]
+	verifier, err := standardwebhooks.NewWebhook(testkit.SigningSecret)
+	s.OK(err)
+	s.OK(verifier.Verify([]byte(first.Body), first.Header))
+	check.Equal(t, "the credential", first.Header.Get("Authorization"), "Bearer "+testkit.DeskToken)
+	check.Equal(t, "the action", first.Header.Get("Visto-Action"), "update")
 }
 
 func TestASlowTargetHoldsUpNothingButTheShutdown(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *service) {
+	testdb.Each(t, func(t *testing.T, db testdb.DB) {
+		s := testkit.StartProcess(t, db)
 		arrived, release := make(chan bool), make(chan bool)
-		s.respondWith(func(_ http.ResponseWriter, r *http.Request) {
+		s.Target.RespondWith(func(_ http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/careful" {
 				arrived <- true
 				<-release
 			}
 		})
-		slow := s.must(s.approve(s.bea, s.must(s.approve(s.ana, s.propose("careful", `{}`)))))
+		slow := s.Approve(s.Bea, s.Approve(s.Ana, s.Propose("careful", `{}`)))
 		<-arrived
-		quick := s.approved(s.propose("update", ticket), approval.Succeeded)
+		quick := s.Approved(s.Propose("update", ticket), approval.Succeeded)
 
-		waiting := s.as("bot").start("propose", "update", ticket, "--wait", "--scope", "waiting")
-		waiting.awaitOutput("\n")
-		s.ok(s.command.Process.Signal(os.Interrupt))
-		s.expect("Stopping")
+		waiting := s.As("bot").Start("propose", "update", ticket, "--wait", "--scope", "waiting")
+		waiting.AwaitOutput("\n")
+		s.Interrupt()
+		s.Expect("Stopping")
 		close(release)
-		s.wait(0)
+		s.Wait(0)
 
-		s.node = s.startNode(strings.TrimPrefix(s.url, "http://"))
-		s.outcome(slow, approval.Succeeded)
-		s.as("bot").run("cancel", strings.TrimSpace(waiting.stdout.String()))
-		wantContains(t, waiting.finish(1).output(), "Canceled")
-		s.wantHits(slow, quick)
+		s.Node = s.StartNode(s.Address())
+		s.Outcome(slow, approval.Succeeded)
+		s.As("bot").Run("cancel", strings.TrimSpace(waiting.Stdout.String()))
+		check.Contains(t, waiting.Finish(1).Output(), "Canceled")
+		s.WantHits(slow, quick)
 	})
 }
 
 func TestReview(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *service) {
-		s.must(s.approve(s.ana, s.propose("careful", `{}`))) // waits for someone else
-		s.as("ana").run("propose", "update", ticket)         // her own
-		skipped, changed, taken, rejected := s.propose("update", ticket), s.propose("update", ticket), s.propose("update", ticket), s.propose("update", ticket)
-		s.propose("update", ticket)
-		wantContains(t, s.as("ana").run("__complete", "approve", ""), skipped.ID+"\tupdate")
+	t.Parallel()
+	s := testkit.Start(t)
+	s.Approve(s.Ana, s.Propose("careful", `{}`)) // waits for someone else
+	s.As("ana").Run("propose", "update", ticket) // her own
+	skipped := s.Propose("update", ticket)
+	changed := s.Propose("update", ticket)
+	taken := s.Propose("update", ticket)
+	rejected := s.Propose("update", ticket)
+	s.Propose("update", ticket)
+	check.Contains(t, s.As("ana").Run("__complete", "approve", ""), skipped.ID+"\tupdate")
 
-		p := s.as("ana").start("review")
-		p.expect("Proposal 1 of 5")
-		stale := p.answer("skip").phrase()
-		changed = s.must(s.bot.Revise(s.ctx(), changed.ID, changed.Digest, []byte(`{"ticket":42}`)))
-		s.must(s.approve(s.bea, taken))
-		p.send(stale + "\n").expect(`\+   "ticket": 42`)
-		p.answer("PHRASE", "reject not this one", "quit").wait(0)
+	p := s.As("ana").Start("review")
+	p.Expect("Proposal 1 of 5")
+	stale := p.Answer("skip").Phrase()
+	changed = s.Revise(s.Bot, changed, `{"ticket":42}`)
+	s.Approve(s.Bea, taken)
+	p.Send(stale + "\n").Expect(`\+   "ticket": 42`)
+	p.Answer("PHRASE", "reject not this one", "quit").Wait(0)
 
-		s.outcome(changed, approval.Succeeded)
-		wantContains(t, s.outcome(rejected, approval.Rejected).Message, "not this one")
-		wantEqual(t, "the skipped one", s.must(s.bot.Get(s.ctx(), skipped.ID)).State, approval.Pending)
-		s.wantHits(changed, s.outcome(taken, approval.Succeeded))
-	})
+	s.Outcome(changed, approval.Succeeded)
+	check.Contains(t, s.Outcome(rejected, approval.Rejected).Message, "not this one")
+	check.Equal(t, "the skipped one", s.Get(skipped).State, approval.Pending)
+	s.WantHits(changed, s.Outcome(taken, approval.Succeeded))
 }
 
 func TestAccountsChangeWhileServing(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *service) {
-		claim := s.must(s.approve(s.ana, s.propose("grouped", `{}`)))
-		wantContains(t, s.start("user", "set", "ana", "--group", "Support").finish(0).output(), `has the group "Support"`)
-		s.run("user", "set", "ana", "--group", "support")
-		wantEqual(t, "the state after leaving the group for a moment", s.now(claim).State, approval.Pending)
+	testkit.OnEachDatabase(t, func(t *testing.T, s *testkit.Service) {
+		claim := s.Approve(s.Ana, s.Propose("grouped", `{}`))
+		check.Contains(t, s.Start("user", "set", "ana", "--group", "Support").Finish(0).Output(),
+			`has the group "Support"`)
+		s.Run("user", "set", "ana", "--group", "support")
+		check.Equal(t, "the state after leaving the group for a moment", s.Get(claim).State, approval.Pending)
 
-		p := s.must(s.approve(s.ana, s.propose("careful", `{}`)))
-		s.run("user", "disable", "ana")
-		wantCode(t, approval.ErrUnauthenticated)(s.ana.Me(s.ctx()))
-		wantEqual(t, "the state after one valid approval", s.must(s.approve(s.bea, p)).State, approval.Pending)
-		wantContains(t, s.start("user", "token", "ana").finish(1).output(), "disabled")
+		p := s.Approve(s.Ana, s.Propose("careful", `{}`))
+		s.Run("user", "disable", "ana")
+		check.Fails(t, approval.ErrUnauthenticated)(s.Ana.Me(s.Context()))
+		check.Equal(t, "the state after one valid approval", s.Approve(s.Bea, p).State, approval.Pending)
+		check.Contains(t, s.Fail("user", "token", "ana"), "disabled")
 
-		s.run("user", "set", "bea", "--group", "sales, finance", "--admin")
-		wantCode(t, approval.ErrForbidden)(s.approve(s.bea, s.propose("update", ticket)))
-		wantContains(t, s.run("user", "list"), "disabled", "administrator  finance, sales")
+		s.Run("user", "set", "bea", "--group", "sales, finance", "--admin")
+		check.Fails(t, approval.ErrForbidden)(s.TryApprove(s.Bea, s.Propose("update", ticket)))
+		check.Contains(t, s.Run("user", "list"), "disabled", "administrator  finance, sales")
 
-		wantContains(t, s.start("agent", "add", "BEA").finish(1).output(), "the person bea exists already")
-		wantContains(t, s.start("user", "token", "bot").finish(1).output(), "agent")
-		s.start("agent", "add", "unlimited", "--action", "").finish(1)
-		s.run("agent", "revoke", "bot")
-		wantCode(t, approval.ErrUnauthenticated)(s.bot.Me(s.ctx()))
-		s.wantHits()
+		check.Contains(t, s.Fail("agent", "add", "BEA"), "the person bea exists already")
+		check.Contains(t, s.Fail("user", "token", "bot"), "agent")
+		s.Start("agent", "add", "unlimited", "--action", "").Finish(1)
+		s.Run("agent", "revoke", "bot")
+		check.Fails(t, approval.ErrUnauthenticated)(s.Bot.Me(s.Context()))
+		s.WantHits()
 	})
 }
 
 func TestInterruptingAChatCancelsItsProposal(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *service) {
-		chat, _ := withModel(s.as("bot"), m.Calls(m.Call("c", "update", ticket)))
-		p := chat.start("chat", "hello")
-		id := p.expect(`waits for a decision.*?([0-9a-f-]{36})`)
-		s.ok(p.command.Process.Signal(os.Interrupt))
-		p.wait(1)
-		s.outcome(approval.Proposal{ID: id}, approval.Canceled)
-	})
+	t.Parallel()
+	s := testkit.Start(t)
+	chat, _ := withModel(s.As("bot"), m.Calls(m.Call("c", "update", ticket)))
+	p := chat.WithProcesses().Start("chat", "hello")
+	id := p.Expect(`waits for a decision.*?([0-9a-f-]{36})`)
+	p.Interrupt()
+	p.Wait(1)
+	s.Outcome(approval.Proposal{ID: id}, approval.Canceled)
 }
 
 func TestAChatSendsNeitherItsKeyNorAPersonsName(t *testing.T) {
-	onSQLite(t, func(t *testing.T, s *service) {
-		chat, model := withModel(s.as("bot"), m.Calls(m.Call("c", "careful", `{"note": "`+m.Key+`"}`)), m.Say("Sorry."))
-		chat.run("chat", "hello")
-		wantContains(t, model.Requests()[1].ToolResults()[0], "secret_in_proposal")
-		wantContains(t, chat.with("VISTO_TOKEN="+s.tokens["ana"]).start("chat", "hello").finish(1).output(), "an agent's token")
-	})
+	t.Parallel()
+	s := testkit.Start(t)
+	chat, model := withModel(s.As("bot"), m.Calls(m.Call("c", "careful", `{"note": "`+m.Key+`"}`)), m.Say("Sorry."))
+	chat.Run("chat", "hello")
+	check.Contains(t, model.Requests()[1].ToolResults()[0], "secret_in_proposal")
+	check.Contains(t, chat.With("VISTO_TOKEN="+s.Tokens["ana"]).Fail("chat", "hello"), "an agent's token")
 }
 
 func TestSlipsAtTheCommandLineLoseNothing(t *testing.T) {
-	onSQLite(t, func(t *testing.T, s *service) {
-		p, elsewhere := s.propose("update", ticket), newShell(t)
-		wantContains(t, elsewhere.start("serve", "--data", s.db.Folder, "--listen", "127.0.0.1:0").finish(1).output(), "would cancel", "update", "--config")
-		wantContains(t, elsewhere.start("user", "list").finish(1).output(), "no database")
-		wantContains(t, s.as("ana").run("show", " "+strings.ToUpper(p.URL)), p.Digest)
-		wantContains(t, s.as("ana").start("approve", p.ID, "--digest", p.Digest[7:13]).finish(2).output(), "whole digest")
-		wantEqual(t, "an empty scope", s.fetch(http.MethodGet, s.url+"/v1/proposals?scope=", s.tokens["bot"]), http.StatusBadRequest)
-		wantEqual(t, "the state", s.now(p).State, approval.Pending)
-	})
+	t.Parallel()
+	s := testkit.Start(t)
+	p, elsewhere := s.Propose("update", ticket), testkit.NewShell(t)
+	check.Contains(t, elsewhere.Fail("serve", "--data", s.DB.Folder, "--listen", testkit.AnyPort),
+		"would cancel", "update", "--config")
+	check.Contains(t, elsewhere.Fail("user", "list"), "no database")
+	check.Contains(t, s.As("ana").Run("show", " "+strings.ToUpper(p.URL)), p.Digest)
+	check.Contains(t, s.As("ana").Start("approve", p.ID, "--digest", p.Digest[7:13]).Finish(2).Output(), "whole digest")
+	status := fetch(t, http.MethodGet, s.URL+"/v1/proposals?scope=", s.Tokens["bot"])
+	check.Equal(t, "the status for an empty scope", status, http.StatusBadRequest)
+	check.Equal(t, "the state", s.Get(p).State, approval.Pending)
 }
 
 func TestTheClientExamples(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, s *service) {
-		folder, err := filepath.Abs("../../examples/clients")
-		s.ok(err)
-		s.shell = s.with("VISTO_CONFIG=" + filepath.Join(folder, "visto.yaml"))
-		s.restart()
-		for program, file := range map[string]string{"python3": "claim.py", "node": "claim.mjs", "sh": "claim.sh"} {
-			needProgram(t, program)
-			start := func(ticket string) (*process, approval.Proposal) {
-				p := s.as("bot").launch(s.as("bot").prepare(program, filepath.Join(folder, file), ticket))
-				return p, s.must(s.ana.Get(s.ctx(), p.expect(`decision on (\S+)\n`)))
-			}
-			example, p := start("41")
-			s.must(s.approve(s.ana, s.must(s.ana.Revise(s.ctx(), p.ID, p.Digest, []byte(`{"ticket":42}`)))))
-			wantContains(t, example.finish(0).output(), "closed ticket 42\nDone", `{"closed":42}`)
-
-			example, p = start(fmt.Sprint(len(program)))
-			s.must(s.ana.Decide(s.ctx(), p.ID, approval.Answer{Verdict: approval.Reject, Digest: p.Digest}))
-			wantEqual(t, "the start of the output", strings.HasPrefix(example.finish(0).stdout.String(), "Not run"), true)
+	t.Parallel()
+	s := testkit.Start(t)
+	folder, err := filepath.Abs("../../examples/clients")
+	s.OK(err)
+	s.Shell = s.With("VISTO_CONFIG=" + filepath.Join(folder, "visto.yaml"))
+	s.Restart()
+	for program, file := range map[string]string{"python3": "claim.py", "node": "claim.mjs", "sh": "claim.sh"} {
+		check.Program(t, program)
+		start := func(ticket string) (*testkit.Command, approval.Proposal) {
+			p := s.As("bot").Exec(program, filepath.Join(folder, file), ticket)
+			return p, s.Must(s.Ana.Get(s.Context(), p.Expect(`decision on (\S+)\n`)))
 		}
-	})
+		example, p := start("41")
+		s.Must(s.TryApprove(s.Ana, s.Revise(s.Ana, p, `{"ticket":42}`)))
+		check.Contains(t, example.Finish(0).Output(), "closed ticket 42\nDone", `{"closed":42}`)
+
+		example, p = start(fmt.Sprint(len(program)))
+		s.Must(s.Ana.Decide(s.Context(), p.ID, approval.Answer{Verdict: approval.Reject, Digest: p.Digest}))
+		check.Equal(t, "the start of the output", strings.HasPrefix(example.Finish(0).Stdout.String(), "Not run"), true)
+	}
 }
 
 func TestServeNeedsNoSetUp(t *testing.T) {
 	t.Parallel()
-	s := newShell(t)
-	p := s.start("serve", "--listen", "127.0.0.1:0")
-	url := p.expect(`listening on (http://[\d.:]+)`)
-	wantEqual(t, "readiness", s.fetch(http.MethodGet, url+"/readyz", ""), http.StatusOK)
-	wantContains(t, s.start("serve", "--listen", strings.TrimPrefix(url, "http://")).finish(1).output(), "--listen")
+	s := testkit.NewShell(t).WithProcesses()
+	p := s.Start("serve", "--listen", testkit.AnyPort)
+	url := p.Expect(`listening on (http://[\d.:]+)`)
+	check.Equal(t, "readiness", fetch(t, http.MethodGet, url+"/readyz", ""), http.StatusOK)
+	check.Contains(t, s.Fail("serve", "--listen", strings.TrimPrefix(url, "http://")), "--listen")
 
 	// The steps that it prints are run as they stand.
-	steps := s.launch(s.prepare("sh", "-ec", p.expect(`(?s)(  visto user add.*visto review[^\n]*)\n`)))
-	steps.answer("PHRASE").finish(0)
-	s.ok(p.command.Process.Signal(os.Interrupt))
-	p.wait(0)
-	wantEqual(t, "the number of drafts", len(s.drafts()), 1)
+	steps := s.Exec("sh", "-ec", p.Expect(`(?s)(  visto user add.*visto review[^\n]*)\n`))
+	steps.Answer("PHRASE").Finish(0)
+	p.Interrupt()
+	p.Wait(0)
+	check.Equal(t, "the number of drafts", len(s.Drafts()), 1)
 }
 
 func TestCheckSaysWhatAStartWouldCancel(t *testing.T) {
-	onSQLite(t, func(t *testing.T, s *service) {
-		for _, action := range []string{"update", "careful", "careful", "close_ticket"} {
-			s.propose(action, ticket)
-		}
-		s.propose("hasty", `{}`)
-		wantWithout(t, s.start("check").finish(0).output(), "cancels")
-		s.write("visto.yaml", strings.Replace(s.config, "quorum: 2", "quorum: 3", 1)+"notify: [{type: email, url_env: SMTP_URL, from: visto@example.com}]\n")
-		wantContains(t, s.with("SMTP_URL=smtp://127.0.0.1:1").start("check").finish(0).output(), "cancels 2 of", "ana gets no email")
-	})
+	t.Parallel()
+	s := testkit.Start(t)
+	for _, action := range []string{"update", "careful", "careful", "close_ticket"} {
+		s.Propose(action, ticket)
+	}
+	s.Propose("hasty", `{}`)
+	check.Lacks(t, s.Start("check").Finish(0).Output(), "cancels")
+	const email = "notify: [{type: email, url_env: SMTP_URL, from: visto@example.com}]\n"
+	s.Write("visto.yaml", strings.Replace(s.Config, "quorum: 2", "quorum: 3", 1)+email)
+	check.Contains(t, s.With("SMTP_URL=smtp://127.0.0.1:1").Start("check").Finish(0).Output(),
+		"cancels 2 of", "ana gets no email")
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/visto/visto/internal/store"
+	"github.com/visto/visto/internal/testkit/check"
 	"github.com/visto/visto/postgres"
 	"github.com/visto/visto/sqlite"
 )
@@ -42,9 +43,7 @@ func Each(t *testing.T, test func(*testing.T, DB)) {
 func newDB(t testing.TB, folder, driver, source string) DB {
 	t.Helper()
 	raw, err := sql.Open(driver, source)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check.OK(t, err)
 	raw.SetMaxIdleConns(0) // so that a stopped service is the last to leave its database
 	t.Cleanup(func() { _ = raw.Close() })
 	return DB{Folder: folder, KeyFile: filepath.Join(folder, "visto.key"), raw: raw}
@@ -66,20 +65,22 @@ func Postgres(t testing.TB) DB {
 	server := os.Getenv("VISTO_TEST_POSTGRES")
 	if server == "" && os.Getenv("CI") != "" {
 		t.Fatal("CI needs PostgreSQL: run scripts/test")
-	} else if server == "" {
+	}
+	if server == "" {
 		t.Skip("no PostgreSQL: run scripts/test, or set VISTO_TEST_POSTGRES to a server's URL")
 	}
 	address, err := url.Parse(server)
-	if err != nil {
-		t.Fatal(err)
-	}
-	schema, query := "test_"+strings.ToLower(rand.Text()), address.Query()
+	check.OK(t, err)
+	schema := "test_" + strings.ToLower(rand.Text())
+	query := address.Query()
 	query.Set("search_path", schema)
 	query.Set("application_name", schema)
 	address.RawQuery = query.Encode()
 
 	db := newDB(t, t.TempDir(), "pgx", address.String())
-	db.URL, db.Schema, db.Database = address.String(), schema, postgres.URL(address.String())
+	db.URL = address.String()
+	db.Schema = schema
+	db.Database = postgres.URL(db.URL)
 	db.Exec(t, "CREATE SCHEMA "+schema)
 	t.Cleanup(func() { db.Exec(t, "DROP SCHEMA "+schema+" CASCADE") })
 	return db
@@ -107,39 +108,40 @@ func (db DB) RefuseWrites(t *testing.T) (allow func()) {
 // Dump returns all that is stored, to be searched for what must not be.
 func (db DB) Dump(t *testing.T) string {
 	t.Helper()
+	ctx := context.WithoutCancel(t.Context()) // a test's cleanup may call it
+	conn, err := db.raw.Conn(ctx)
+	check.OK(t, err)
+	defer conn.Close()
 	list := `SELECT name FROM sqlite_master WHERE type = 'table'`
 	if db.URL != "" {
 		list = `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`
 	}
 	var everything []string
-	for _, table := range db.cells(t, list) {
-		everything = append(everything, db.cells(t, "SELECT * FROM "+table)...)
+	for _, table := range cells(ctx, t, conn, list) {
+		everything = append(everything, cells(ctx, t, conn, "SELECT * FROM "+table)...)
 	}
 	return strings.Join(everything, "\n")
 }
 
-func (db DB) cells(t *testing.T, query string) (cells []string) {
+func cells(ctx context.Context, t *testing.T, conn *sql.Conn, query string) []string {
 	t.Helper()
-	rows, err := db.raw.QueryContext(t.Context(), query)
-	if err != nil {
-		t.Fatal(err)
-	}
+	rows, err := conn.QueryContext(ctx, query)
+	check.OK(t, err)
 	defer rows.Close()
-	columns, _ := rows.Columns()
+	columns, err := rows.Columns()
+	check.OK(t, err)
+	values := make([]any, len(columns))
+	into := make([]any, len(columns))
+	for i := range values {
+		into[i] = &values[i]
+	}
+	var all []string
 	for rows.Next() {
-		values, into := make([]any, len(columns)), make([]any, len(columns))
-		for i := range values {
-			into[i] = &values[i]
-		}
-		if err := rows.Scan(into...); err != nil {
-			t.Fatal(err)
-		}
+		check.OK(t, rows.Scan(into...))
 		for _, value := range values {
-			cells = append(cells, fmt.Sprintf("%s", value))
+			all = append(all, fmt.Sprintf("%s", value))
 		}
 	}
-	if err := rows.Err(); err != nil {
-		t.Fatal(err)
-	}
-	return cells
+	check.OK(t, rows.Err())
+	return all
 }
