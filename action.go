@@ -4,10 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/schema"
+	"github.com/visto/visto/internal/secret"
 )
 
 // An Action is something that a model may propose. Make one with [NewAction],
@@ -41,7 +46,9 @@ type Action struct {
 	// is told any error's text, and the call has no Digest.
 	Facts func(ctx context.Context, call Call[json.RawMessage]) (any, error)
 
-	fits    func(arguments []byte) error
+	// fits refuses arguments that the Go type given to NewAction cannot hold exactly.
+	fits func(arguments []byte) error
+	// invalid is what NewAction found wrong with that type. Open reports it.
 	invalid error
 }
 
@@ -59,7 +66,9 @@ type Call[Arguments any] struct {
 // encoding/json reads it. A field is required unless it is tagged omitempty or
 // omitzero, and its jsonschema tag is its description. A number that its field
 // would round is refused; a json.Number keeps every digit.
-func NewAction[Arguments, Output any](name, description string, run func(context.Context, Call[Arguments]) (Output, error)) Action {
+func NewAction[Arguments, Output any](
+	name, description string, run func(context.Context, Call[Arguments]) (Output, error),
+) Action {
 	action := Action{Name: name, Description: description}
 	action.Schema, action.invalid = schema.For[Arguments]()
 	action.fits = func(arguments []byte) error {
@@ -74,7 +83,13 @@ func NewAction[Arguments, Output any](name, description string, run func(context
 		if err != nil {
 			return nil, NoEffect(err)
 		}
-		output, err := run(ctx, Call[Arguments]{call.ID, call.Digest, call.Proposer, call.Scope, arguments})
+		output, err := run(ctx, Call[Arguments]{
+			ID:        call.ID,
+			Digest:    call.Digest,
+			Proposer:  call.Proposer,
+			Scope:     call.Scope,
+			Arguments: arguments,
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -106,3 +121,100 @@ func hadNoEffect(err error) bool {
 	}
 	return false
 }
+
+// A catalog is the listed actions, checked and compiled. It does not change once the gate is open.
+type catalog struct {
+	// names are in the order in which the actions were listed.
+	names       []string
+	actions     map[string]Action
+	schemas     map[string]*schema.Schema
+	definitions map[string]lifecycle.Definition
+}
+
+func newCatalog(actions []Action, secrets *secret.Set) (catalog, error) {
+	c := catalog{
+		actions:     map[string]Action{},
+		schemas:     map[string]*schema.Schema{},
+		definitions: map[string]lifecycle.Definition{},
+	}
+	for _, action := range actions {
+		if err := c.add(action, secrets); err != nil {
+			return catalog{}, fmt.Errorf("action %q: %w", action.Name, err)
+		}
+	}
+	return c, nil
+}
+
+func (c *catalog) add(action Action, secrets *secret.Set) error {
+	if slices.Contains(c.names, action.Name) {
+		return errors.New("it is listed twice")
+	}
+	if action.invalid != nil {
+		return action.invalid
+	}
+	compiled, err := schema.Compile(action.Schema)
+	if err != nil {
+		return fmt.Errorf("its schema: %w", err)
+	}
+	definition, err := lifecycle.Define(lifecycle.Definition{
+		Name:        action.Name,
+		Description: action.Description,
+		Schema:      compiled.JSON,
+		Target:      action.Target,
+		Version:     action.Version,
+		Claimable:   action.Run == nil,
+		Timeout:     action.Timeout,
+		Policy:      action.Approval,
+		HasFacts:    action.Facts != nil,
+	})
+	if err != nil {
+		return err
+	}
+	if err := checkFields(definition, compiled); err != nil {
+		return err
+	}
+	shown := []string{definition.Description, definition.Target, string(definition.Schema)}
+	if secrets.In(strings.Join(shown, "\n")) {
+		return errors.New("its description, target or schema holds a secret, which approvers would see")
+	}
+	c.names = append(c.names, action.Name)
+	c.actions[action.Name] = action
+	c.schemas[action.Name] = compiled
+	c.definitions[action.Name] = definition
+	return nil
+}
+
+// checkFields refuses a policy that names an argument which the schema rules out. A misspelt rule would never apply.
+func checkFields(definition lifecycle.Definition, compiled *schema.Schema) error {
+	editable, named := definition.Fields()
+	if err := compiled.CheckDeclared(editable...); err != nil {
+		return err
+	}
+	for _, use := range named {
+		if err := compiled.CheckPossible(use.Path, use.Literal, use.Equal); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Actions returns what the caller may propose, with the schemas as enforced.
+func (g *Gate) Actions(by approval.Principal) []approval.Action {
+	actions := []approval.Action{}
+	for _, name := range g.names {
+		if !lifecycle.MayPropose(by, name) {
+			continue
+		}
+		definition := g.definitions[name]
+		actions = append(actions, approval.Action{
+			Name:        name,
+			Description: definition.Description,
+			Schema:      slices.Clone(definition.Schema),
+			Claimable:   definition.Claimable,
+		})
+	}
+	return actions
+}
+
+// Tools is [Gate.Actions] as the tools of an OpenAI-style chat request.
+func (g *Gate) Tools(by approval.Principal) []approval.Tool { return approval.Tools(g.Actions(by)) }

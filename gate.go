@@ -1,14 +1,20 @@
 package visto
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
+	"log/slog"
+	"net/url"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/store"
 )
@@ -19,6 +25,65 @@ type Database = store.Database
 // A Request asks for an action to be run.
 type Request = approval.Request
 
+// Config sets up a gate. Only Actions is needed.
+type Config struct {
+	Actions []Action
+	// Secrets are credentials that must never be stored. A proposal that holds
+	// one is refused, and other text has it masked. Visto's own tokens and the
+	// value of MANDAPI_API_KEY always count.
+	Secrets []string
+	// SigningKeyFile holds the key that signs the log, and is made on first
+	// use. With SQLite it defaults to a file beside the database.
+	SigningKeyFile string
+	// Directory returns an [approval.Person] with their present groups, or the zero
+	// Principal if they may no longer decide. It is asked before an approval is
+	// counted or acted on, and an error puts that off. Without it, an approval stands until it expires.
+	Directory func(ctx context.Context, name string) (approval.Principal, error)
+	// RejectCooldown is how long a rejected proposal answers identical
+	// requests: 10 minutes if zero, and not at all if negative.
+	RejectCooldown time.Duration
+	// OpenPerProposer limits a proposer's open proposals: 10,000 if zero.
+	OpenPerProposer int
+	// Retention is how long after its end a proposal keeps its texts: for good if zero.
+	Retention time.Duration
+	// PublicURL, if set, gives each proposal a URL under it.
+	PublicURL string
+	// Guest keeps the gate to the proposals that it makes itself, for a
+	// short-lived program on a service's database. Other gates run, expire
+	// and, if the action has changed, cancel whichever they find.
+	Guest bool
+	// Logger hears of the database's faults, never of arguments: slog.Default if nil.
+	Logger *slog.Logger
+}
+
+func (c Config) check() error {
+	retentionTooShort := c.Retention != 0 && c.Retention < time.Second
+	cooldownTooShort := c.RejectCooldown > 0 && c.RejectCooldown < time.Millisecond
+	if retentionTooShort || cooldownTooShort {
+		return errors.New(
+			"Config.Retention or Config.RejectCooldown is too short: give its unit, as in 90 * 24 * time.Hour")
+	}
+	if c.OpenPerProposer < 0 {
+		return errors.New("Config.OpenPerProposer is negative")
+	}
+	if c.PublicURL != "" && !isURLOrPath(c.PublicURL) {
+		return errors.New("Config.PublicURL must start with https://, http:// or /")
+	}
+	return nil
+}
+
+func isURLOrPath(text string) bool {
+	parsed, err := url.Parse(text)
+	return err == nil && (parsed.Host != "" || strings.HasPrefix(text, "/"))
+}
+
+func (c Config) withDefaults() Config {
+	c.RejectCooldown = cmp.Or(c.RejectCooldown, 10*time.Minute)
+	c.OpenPerProposer = cmp.Or(c.OpenPerProposer, 10_000)
+	c.Logger = cmp.Or(c.Logger, slog.Default())
+	return c
+}
+
 // A Gate admits, stores and runs proposals. It is safe for concurrent use, and
 // several gates may share one database.
 type Gate struct {
@@ -26,67 +91,124 @@ type Gate struct {
 	config  Config
 	secrets *secret.Set
 	store   *store.Store
+	// process is a random name that tells this gate from the others on its database.
 	process string
 
 	// running ends when Close is called.
 	running context.Context
 	stop    context.CancelFunc
 	close   func() error
+	// work is what Close waits for.
+	work sync.WaitGroup
 
-	mu      sync.Mutex
-	started map[string]bool // the proposals that this gate is running
-	work    sync.WaitGroup
+	// mu guards starting, and keeps work from being added to once running has ended.
+	mu sync.Mutex
+	// starting has the proposals that [Gate.start] is busy with.
+	starting map[string]bool
 }
 
 // Open checks the actions, opens the database and resumes what was approved
 // before a restart. Proposals whose action has since changed are canceled.
 func Open(ctx context.Context, database Database, config Config) (*Gate, error) {
-	config, err := config.withDefaults()
+	secrets := secret.NewSet(append([]string{os.Getenv("MANDAPI_API_KEY")}, config.Secrets...)...)
+	g, err := open(ctx, database, config, secrets)
+	if err != nil {
+		return nil, secrets.ScrubError(err)
+	}
+	return g, nil
+}
+
+func open(ctx context.Context, database Database, config Config, secrets *secret.Set) (*Gate, error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	actions, err := newCatalog(config.Actions, secrets)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := store.Open(ctx, database, config.SigningKeyFile)
 	if err != nil {
 		return nil, err
 	}
 	g := &Gate{
-		config:  config,
-		secrets: secret.NewSet(append([]string{os.Getenv("MANDAPI_API_KEY")}, config.Secrets...)...),
-		process: rand.Text(),
-		started: map[string]bool{},
-	}
-	if g.catalog, err = newCatalog(config.Actions); err == nil {
-		err = g.checkCatalogForSecrets()
-	}
-	if err == nil {
-		g.store, err = store.Open(ctx, database, config.SigningKeyFile)
-	}
-	if err != nil {
-		return nil, g.secrets.ScrubError(err)
+		catalog:  actions,
+		config:   config.withDefaults(),
+		secrets:  secrets,
+		store:    opened,
+		process:  rand.Text(),
+		starting: map[string]bool{},
 	}
 	g.running, g.stop = context.WithCancel(context.WithoutCancel(ctx))
-	g.close = sync.OnceValue(func() error {
-		g.mu.Lock()
-		g.stop()
-		g.mu.Unlock()
-		g.work.Wait()
-		return g.store.Close()
-	})
-	if err = g.reviewRestored(ctx); err == nil {
-		err = g.retireOutdated(ctx)
+	g.close = sync.OnceValue(g.shutDown)
+
+	// Both come before the sweep, and so before anything can start.
+	if err := g.reviewRestored(ctx); err != nil {
+		return nil, errors.Join(err, g.Close())
 	}
-	if err != nil {
-		return nil, errors.Join(g.secrets.ScrubError(err), g.Close())
+	if err := g.retireOutdated(ctx); err != nil {
+		return nil, errors.Join(err, g.Close())
 	}
 	g.work.Go(g.sweep)
 	return g, nil
+}
+
+// reviewRestored has a person decide again on all that was open in a backup, since it may have run after the backup
+// was made. A crash in here leaves the backup's mark in place, and the next gate begins again.
+func (g *Gate) reviewRestored(ctx context.Context) error {
+	isRestored, err := g.store.IsRestored(ctx)
+	if err != nil || !isRestored {
+		return err
+	}
+	ids, err := g.store.OpenProposals(ctx)
+	if err != nil {
+		return err
+	}
+	g.config.Logger.Warn("the database comes from a backup, so what was open needs a fresh decision", "count", len(ids))
+	if err := g.writeEach(ctx, ids, lifecycle.Restore{Salt: rand.Text()}); err != nil {
+		return err
+	}
+	return g.store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+		if err := tx.ClearRestored(ctx); err != nil {
+			return err
+		}
+		subject := auditlog.Subject{Event: auditlog.Restored}
+		return tx.Append(auditlog.Entry{Subject: subject, Details: auditlog.Details{"open": len(ids)}})
+	})
+}
+
+// retireOutdated cancels the waiting proposals whose action this gate defines differently, or not at all.
+func (g *Gate) retireOutdated(ctx context.Context) error {
+	if g.config.Guest {
+		return nil
+	}
+	ids, err := g.store.Outdated(ctx, g.definitions)
+	if err != nil {
+		return err
+	}
+	if len(ids) > 0 {
+		g.config.Logger.Warn("canceling proposals whose action has changed or is no longer listed", "count", len(ids))
+	}
+	return g.writeEach(ctx, ids, lifecycle.Retire{})
 }
 
 // Close starts no more actions, waits for those that are running, each up to
 // its time-out, and closes the database.
 func (g *Gate) Close() error { return g.close() }
 
+func (g *Gate) shutDown() error {
+	g.mu.Lock()
+	g.stop()
+	g.mu.Unlock()
+	g.work.Wait()
+	return g.store.Close()
+}
+
 // Ping reports whether the gate is open and can read its database.
 func (g *Gate) Ping(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	if _, err := g.store.Checkpoint(ctx); err != nil || g.running.Err() != nil {
+	_, err := g.store.Checkpoint(ctx)
+	if err != nil || g.running.Err() != nil {
 		return approval.ErrUnavailable.Errorf("the gate cannot reach its database")
 	}
 	return nil
@@ -95,8 +217,10 @@ func (g *Gate) Ping(ctx context.Context) error {
 // PublicKey verifies what this gate signs.
 func (g *Gate) PublicKey() string { return g.store.Key().Public.String() }
 
+// warn tells the operator of a fault. A caller who gave up is none.
 func (g *Gate) warn(message string, err error, attributes ...any) {
-	if !errors.Is(err, context.Canceled) {
-		g.config.Logger.Error(message, append(attributes, "error", g.secrets.Scrub(err.Error()))...)
+	if errors.Is(err, context.Canceled) {
+		return
 	}
+	g.config.Logger.Error(message, append(attributes, "error", g.secrets.Scrub(err.Error()))...)
 }

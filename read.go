@@ -1,8 +1,11 @@
 package visto
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -23,28 +26,30 @@ func (g *Gate) Get(ctx context.Context, by approval.Principal, id string) (appro
 	return g.view(p), nil
 }
 
-// current never returns a proposal that the next command would find expired.
-func (g *Gate) current(ctx context.Context, by approval.Principal, id string) (p lifecycle.Proposal, err error) {
+// current returns a proposal as the next command would find it. If time has changed it, that is stored first, so that
+// a caller never sees a state that is not on record.
+func (g *Gate) current(ctx context.Context, by approval.Principal, id string) (lifecycle.Proposal, error) {
 	if err := g.checkCaller(by); err != nil {
-		return p, err
+		return lifecycle.Proposal{}, err
 	}
 	tick := change{id: id, command: lifecycle.Tick{}}
-	p, unrecorded, err := g.step(ctx, g.store.Reader, g.store.Now(), tick, nil)
-	switch {
-	case err != nil:
-		return p, err
-	case !p.VisibleTo(by):
-		return p, lifecycle.ErrNotFound()
-	case len(unrecorded) > 0:
-		return g.apply(ctx, tick)
+	outcome, err := g.stepStored(ctx, g.store.Reader, g.store.Now(), tick)
+	if err != nil {
+		return lifecycle.Proposal{}, err
 	}
-	return p, nil
+	if !outcome.Done() || !outcome.Proposal.VisibleTo(by) {
+		return lifecycle.Proposal{}, lifecycle.ErrNotFound()
+	}
+	if len(outcome.Entries) > 0 {
+		return g.write(ctx, tick)
+	}
+	return outcome.Proposal, nil
 }
 
 func (g *Gate) view(p lifecycle.Proposal) approval.Proposal {
 	view := p.View()
-	if base := g.config.PublicURL; base != "" {
-		view.URL = strings.TrimRight(base, "/") + "/proposals/" + p.ID
+	if g.config.PublicURL != "" {
+		view.URL = strings.TrimRight(g.config.PublicURL, "/") + "/proposals/" + p.ID
 	}
 	return view
 }
@@ -55,9 +60,9 @@ func (g *Gate) Wait(ctx context.Context, by approval.Principal, id string) (appr
 	changed, stop := g.store.Watch(id)
 	defer stop()
 	var p approval.Proposal
+	var err error
 	for {
 		// The read is not cut short, so that even the briefest wait has an answer.
-		var err error
 		freshstack.Run(func() { p, err = g.Get(context.WithoutCancel(ctx), by, id) })
 		if err != nil || p.Ready() {
 			return p, err
@@ -75,18 +80,69 @@ func (g *Gate) Wait(ctx context.Context, by approval.Principal, id string) (appr
 	}
 }
 
-// Receipt returns a signed statement of the proposal as it stands, with its
-// decisions and result. `visto verify` checks it with [Gate.PublicKey] alone.
-func (g *Gate) Receipt(ctx context.Context, by approval.Principal, id string) (json.RawMessage, error) {
-	p, err := g.current(ctx, by, id)
+const (
+	defaultPage = 50
+	maxPage     = 500
+)
+
+// List returns a page of the proposals that [Gate.Get] would give the caller.
+func (g *Gate) List(ctx context.Context, by approval.Principal, filter approval.Filter) (approval.Page, error) {
+	page, err := g.list(ctx, by, filter)
+	return page, g.explain(ctx, err)
+}
+
+func (g *Gate) list(ctx context.Context, by approval.Principal, filter approval.Filter) (approval.Page, error) {
+	if err := g.checkCaller(by); err != nil {
+		return approval.Page{}, err
+	}
+	if err := checkFilter(filter); err != nil {
+		return approval.Page{}, err
+	}
+	after, err := strconv.ParseInt(cmp.Or(filter.Cursor, "0"), 10, 64)
 	if err != nil {
-		return nil, g.explain(ctx, err)
+		return approval.Page{}, approval.ErrInvalidRequest.Errorf(
+			"the cursor must be the next_cursor of an earlier page")
 	}
-	if p.Erased {
-		return nil, &approval.Error{Code: approval.ErrWrongState, State: p.State, Detail: "its texts were erased, so no receipt can be made: use one from before"}
+	// The error is passed over, so that a database that takes no writes can still be listed as it last stood.
+	_ = g.recordOverdue(ctx)
+
+	filter.Limit = cmp.Or(filter.Limit, defaultPage)
+	listing, err := g.store.List(ctx, by, filter, after)
+	if err != nil {
+		return approval.Page{}, err
 	}
-	issued, err := receipt.Issue(p, g.store.Now(), g.store.Key())
-	return issued, g.explain(ctx, err)
+	page := approval.Page{Items: []approval.Proposal{}, Total: listing.Total}
+	for _, p := range listing.Proposals {
+		// An approved proposal may be paused, and any approval may have lapsed. The stored row shows neither.
+		hasApprovals := p.Unstarted() && len(p.Decisions) > 0
+		if p.State == approval.Approved || hasApprovals {
+			p, err = g.current(ctx, by, p.ID)
+			if err != nil {
+				return approval.Page{}, err
+			}
+		}
+		page.Items = append(page.Items, g.view(p))
+	}
+	if listing.Next != 0 {
+		page.NextCursor = strconv.FormatInt(listing.Next, 10)
+	}
+	return page, nil
+}
+
+func checkFilter(filter approval.Filter) error {
+	if filter.Limit < 0 || filter.Limit > maxPage {
+		return approval.ErrInvalidRequest.Errorf("the limit must be from 1 to %d", maxPage)
+	}
+	if filter.State != "" && !slices.Contains(lifecycle.States, filter.State) {
+		return approval.ErrInvalidRequest.Errorf("the state must be one of %q", lifecycle.States)
+	}
+	if err := checkLabel("action", filter.Action); err != nil {
+		return err
+	}
+	if err := checkLabel("scope", filter.Scope); err != nil {
+		return err
+	}
+	return checkLabel("search", filter.Search)
 }
 
 // Events returns a proposal's history, oldest first, refused attempts included.
@@ -100,11 +156,46 @@ func (g *Gate) Events(ctx context.Context, by approval.Principal, id string) ([]
 	}
 	events := make([]approval.Event, len(records))
 	for i, r := range records {
-		at, _ := time.Parse(auditlog.TimeLayout, r.At) // the store has just written it so
+		// The store has just written the time in this layout.
+		at, _ := time.Parse(auditlog.TimeLayout, r.At)
 		events[i] = approval.Event{
-			Seq: r.Seq, At: at, Name: string(r.Event), Actor: r.Actor, Method: r.Method,
-			Revision: r.Revision, Digest: r.Digest, State: r.State, Details: r.Details,
+			Seq:      r.Seq,
+			At:       at,
+			Name:     string(r.Event),
+			Actor:    r.Actor,
+			Method:   r.Method,
+			Revision: r.Revision,
+			Digest:   r.Digest,
+			State:    r.State,
+			Details:  r.Details,
 		}
 	}
 	return events, nil
+}
+
+// Receipt returns a signed statement of the proposal as it stands, with its
+// decisions and result. `visto verify` checks it with [Gate.PublicKey] alone.
+func (g *Gate) Receipt(ctx context.Context, by approval.Principal, id string) (json.RawMessage, error) {
+	p, err := g.current(ctx, by, id)
+	if err != nil {
+		return nil, g.explain(ctx, err)
+	}
+	if p.Erased {
+		return nil, &approval.Error{
+			Code:   approval.ErrWrongState,
+			State:  p.State,
+			Detail: "its texts were erased, so no receipt can be made: use one from before",
+		}
+	}
+	issued, err := receipt.Issue(p, g.store.Now(), g.store.Key())
+	return issued, g.explain(ctx, err)
+}
+
+// Pauses returns those in force.
+func (g *Gate) Pauses(ctx context.Context, by approval.Principal) ([]approval.Pause, error) {
+	if err := g.checkCaller(by); err != nil {
+		return nil, err
+	}
+	pauses, err := g.store.Pauses(ctx)
+	return pauses, g.explain(ctx, err)
 }

@@ -8,117 +8,303 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/visto/visto/approval"
-	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/store"
 )
 
-// A change is one command for one proposal.
+// This file is the one path by which a proposal changes: lock, load, step, save with the log records, commit, and only
+// then start anything. It decides nothing. Who may do what is up to [lifecycle.Step].
+
+// A change is one command for one proposal, with what the application has answered about it so far.
 type change struct {
-	id        string
-	command   lifecycle.Command
-	approvers map[string]approval.Principal // from the application's directory
-	// stored, if set, writes what goes with a command that was not refused.
-	stored func(context.Context, *store.Tx) error
+	// id is empty for a [lifecycle.Propose].
+	id      string
+	command lifecycle.Command
+	answers answers
 }
 
-// write is the one way in which a proposal changes: lock, choose the change,
-// load, step, save with its log records, commit, and only then start anything.
-// With a refusal it also returns the proposal as it stands.
-func (g *Gate) write(ctx context.Context, hint store.Hint, choose func(context.Context, *store.Tx) (change, error)) (p lifecycle.Proposal, refusal error) {
-	mayRun := g.enter()
+// written is what one transaction did.
+type written struct {
+	lifecycle.Outcome
+	// claimed is set if the same transaction also claimed the proposal, for this gate to run.
+	claimed *lifecycle.Proposal
+}
+
+// maxQuestions leaves room for the approvers, the facts, and one change to the proposal while they are looked up.
+const maxQuestions = 3
+
+// write carries out a change. If the error is a refusal, it still returns the proposal as it stands.
+func (g *Gate) write(ctx context.Context, c change) (lifecycle.Proposal, error) {
+	for asked := 0; ; asked++ {
+		outcome, err := g.commit(ctx, c)
+		if err != nil {
+			return lifecycle.Proposal{}, err
+		}
+		if outcome.Question == nil {
+			return outcome.Proposal, outcome.Refusal
+		}
+		if asked == maxQuestions {
+			return outcome.Proposal, approval.ErrStaleDigest.Errorf(
+				"the proposal changed while its facts or approvers were being looked up: read it again")
+		}
+		// The lock has been released, so the application's code holds up no other write.
+		c.answers, err = g.ask(ctx, *outcome.Question, c.answers)
+		if err != nil {
+			return outcome.Proposal, err
+		}
+	}
+}
+
+// commit runs one transaction for a change, and starts the action if that is now due.
+func (g *Gate) commit(ctx context.Context, c change) (lifecycle.Outcome, error) {
+	hint, err := hintFor(c)
+	if err != nil {
+		return lifecycle.Outcome{}, err
+	}
+	// A gate that is closing still takes decisions, but claims nothing that it would then have to abandon.
+	mayRun := g.beginWork()
 	if mayRun {
 		defer g.work.Done()
 	}
-	var facts *lifecycle.Facts
-	var claimed lifecycle.Proposal
-	try := func(ctx context.Context, tx *store.Tx) error {
-		var entries []auditlog.Entry
-		c, err := choose(ctx, tx)
-		if claimed = (lifecycle.Proposal{}); err == nil {
-			p, entries, err = g.step(ctx, tx.Reader, tx.Time, c, facts)
-		}
-		if err == nil && c.stored != nil {
-			err = c.stored(ctx, tx)
-		}
-		// A refusal is an outcome, and what time did before it is still saved.
-		if refusal = err; err != nil && !isRefusal(err) {
-			return err
-		}
-		if err = tx.Save(ctx, p, entries); err == nil && refusal == nil && mayRun && isOursToStart(p) {
-			claimed, err = g.claimAtOnce(ctx, tx, p.ID)
-		}
-		return err
+	result, err := store.Transact(ctx, g.store, hint, func(ctx context.Context, tx *store.Tx) (written, error) {
+		return g.transact(ctx, tx, c, mayRun)
+	})
+	if err != nil {
+		// The commit may have landed all the same. If it held a claim, nobody runs the action, and the proposal
+		// becomes unknown.
+		return lifecycle.Outcome{}, err
 	}
-	err := g.store.WriteOn(ctx, hint, try)
-	if need, ok := errors.AsType[*lifecycle.NeedsFacts](refusal); ok && err == nil {
-		facts = g.lookUp(ctx, need)
-		err = g.store.WriteOn(ctx, hint, try)
+
+	if result.claimed != nil {
+		g.work.Go(func() { g.run(*result.claimed) })
+	} else if isDueToStart(result.Outcome) {
+		// A crash here leaves the proposal approved, and the next sweep of any gate starts it.
+		g.start(result.Proposal.ID)
 	}
-	switch {
-	case err != nil:
-		return lifecycle.Proposal{}, err // if a claim landed all the same, nobody runs it and it becomes unknown
-	case claimed.State == approval.Running:
-		g.work.Go(func() { g.run(claimed) })
-	case refusal == nil && isOursToStart(p):
-		g.start(p.ID) // after a crash here, the next sweep of any gate starts it
-	}
-	return p, refusal
+	return result.Outcome, nil
 }
 
-func isOursToStart(p lifecycle.Proposal) bool {
-	return p.State == approval.Approved && !p.Claimable && !p.Paused
+// transact is the part of a change that runs under the lock. It has no effect outside the transaction.
+func (g *Gate) transact(ctx context.Context, tx *store.Tx, c change, mayRun bool) (written, error) {
+	outcome, err := g.stepUnderLock(ctx, tx, c)
+	if err != nil {
+		return written{}, err
+	}
+	// A refused command is saved too, since time may have changed the proposal before the command was looked at.
+	if err := tx.Save(ctx, outcome); err != nil {
+		return written{}, err
+	}
+	if !mayRun || !isDueToStart(outcome) {
+		return written{Outcome: outcome}, nil
+	}
+
+	// The claim shares the approval's commit, and still gets every check that it would get in a commit of its own.
+	claim, err := g.stepUnderLock(ctx, tx, change{id: outcome.Proposal.ID, command: lifecycle.Start{}})
+	if err != nil {
+		return written{}, err
+	}
+	if !claim.Done() {
+		// The application has to be asked first, or the claim is refused. Either is left to [Gate.start].
+		return written{Outcome: outcome}, nil
+	}
+	if err := tx.Save(ctx, claim); err != nil {
+		return written{}, err
+	}
+	return written{Outcome: outcome, claimed: &claim.Proposal}, nil
 }
 
-// claimAtOnce saves an approved action a commit of its own, with every check
-// that one would have. What has to ask the application first is left to [Gate.start].
-func (g *Gate) claimAtOnce(ctx context.Context, tx *store.Tx, id string) (lifecycle.Proposal, error) {
-	if g.config.Directory != nil {
-		return lifecycle.Proposal{}, nil
+// isDueToStart reports whether a step has left an approved proposal that the gate runs itself.
+func isDueToStart(outcome lifecycle.Outcome) bool {
+	p := outcome.Proposal
+	return outcome.Done() && p.State == approval.Approved && !p.Claimable && !p.Paused
+}
+
+func (g *Gate) stepUnderLock(ctx context.Context, tx *store.Tx, c change) (lifecycle.Outcome, error) {
+	if propose, isNew := c.command.(lifecycle.Propose); isNew {
+		return g.stepRequest(ctx, tx, propose, c.answers)
 	}
-	p, entries, err := g.step(ctx, tx.Reader, tx.Time, change{id: id, command: lifecycle.Start{}}, nil)
+	return g.stepStored(ctx, tx.Reader, tx.Time, c)
+}
+
+// stepStored loads a proposal and puts the command to the rules. It saves nothing, so it also serves for reading.
+func (g *Gate) stepStored(ctx context.Context, from store.Reader, now time.Time, c change) (lifecycle.Outcome, error) {
+	p, err := load(ctx, from, c.id)
 	if isRefusal(err) {
-		return lifecycle.Proposal{}, nil
-	} else if err != nil {
-		return p, err
+		return lifecycle.Outcome{Refusal: err}, nil
 	}
-	return p, tx.Save(ctx, p, entries)
+	if err != nil {
+		return lifecycle.Outcome{}, err
+	}
+	world, err := g.loadWorld(ctx, from, now, p, c)
+	if err != nil {
+		return lifecycle.Outcome{}, err
+	}
+	return lifecycle.Step(p, c.command, world), nil
 }
 
-// apply writes a change that is known beforehand.
-func (g *Gate) apply(ctx context.Context, c change) (lifecycle.Proposal, error) {
-	if uuid.Validate(c.id) != nil {
-		return lifecycle.Proposal{}, lifecycle.ErrNotFound()
+// stepRequest puts a new request to the rules. The outcome has a new proposal, or the earlier one that stands for it.
+func (g *Gate) stepRequest(
+	ctx context.Context, tx *store.Tx, propose lifecycle.Propose, known answers,
+) (lifecycle.Outcome, error) {
+	key := propose.Request.IdempotencyKey
+	if key == "" {
+		return g.stepNewRequest(ctx, tx, propose, known)
 	}
-	return g.write(ctx, store.Hint{Proposal: c.id}, func(context.Context, *store.Tx) (change, error) { return c, nil })
+
+	fingerprint := lifecycle.Fingerprint(propose.By, propose.Request)
+	requestHash := g.store.RequestHash(fingerprint)
+	use, err := tx.KeyUse(ctx, propose.By, key)
+	if err == nil {
+		retry := lifecycle.Retry{Fingerprint: fingerprint, AsFirstSent: use.Request == requestHash}
+		return g.stepStored(ctx, tx.Reader, tx.Time, change{id: use.Proposal, command: retry})
+	}
+	if !errors.Is(err, store.ErrNotFound) {
+		return lifecycle.Outcome{}, err
+	}
+
+	outcome, err := g.stepNewRequest(ctx, tx, propose, known)
+	if err != nil || !outcome.Done() {
+		return outcome, err
+	}
+	err = tx.SaveKeyUse(ctx, propose.By, key, store.KeyUse{Proposal: outcome.Proposal.ID, Request: requestHash})
+	return outcome, err
 }
 
-// step loads what the rules need and asks them. It stores nothing.
-func (g *Gate) step(ctx context.Context, from store.Reader, now time.Time, c change, facts *lifecycle.Facts) (p lifecycle.Proposal, entries []auditlog.Entry, err error) {
-	if _, isNew := c.command.(lifecycle.Propose); !isNew {
-		if p, err = load(ctx, from, c.id); err != nil {
-			return p, nil, err
-		}
+func (g *Gate) stepNewRequest(
+	ctx context.Context, tx *store.Tx, propose lifecycle.Propose, known answers,
+) (lifecycle.Outcome, error) {
+	world, err := g.loadWorld(ctx, tx.Reader, tx.Time, lifecycle.Proposal{}, change{command: propose, answers: known})
+	if err != nil {
+		return lifecycle.Outcome{}, err
 	}
-	world := lifecycle.World{Now: now, Actions: g.definitions, Process: g.process, Facts: facts}
-	if p.Unstarted() || p.State == "" {
-		if world.Pauses, err = from.Pauses(ctx); err == nil {
-			world.Approvers, err = g.approversNow(ctx, from, p, c)
-		}
-		if err != nil {
-			return p, nil, err
-		}
+	world.History, err = g.loadHistory(ctx, tx, propose.By, propose.Request)
+	if err != nil {
+		return lifecycle.Outcome{}, err
 	}
-	return lifecycle.Step(p, c.command, world)
+	outcome := lifecycle.Step(lifecycle.Proposal{}, propose, world)
+	if outcome.AnsweredBy != "" {
+		return g.stepStored(ctx, tx.Reader, tx.Time, change{id: outcome.AnsweredBy, command: lifecycle.Tick{}})
+	}
+	return outcome, nil
+}
+
+// hintFor says what a change will read. An id that cannot be one is refused here, before it reaches a query.
+func hintFor(c change) (store.Hint, error) {
+	if propose, isNew := c.command.(lifecycle.Propose); isNew {
+		return store.Hint{Fingerprint: lifecycle.Fingerprint(propose.By, propose.Request)}, nil
+	}
+	return store.Hint{Proposal: c.id}, checkID(c.id)
+}
+
+func checkID(id string) error {
+	if uuid.Validate(id) != nil {
+		return lifecycle.ErrNotFound()
+	}
+	return nil
 }
 
 func load(ctx context.Context, from store.Reader, id string) (lifecycle.Proposal, error) {
-	if uuid.Validate(id) != nil {
-		return lifecycle.Proposal{}, lifecycle.ErrNotFound()
+	if err := checkID(id); err != nil {
+		return lifecycle.Proposal{}, err
 	}
 	p, err := from.Proposal(ctx, id)
 	if errors.Is(err, store.ErrNotFound) {
-		err = lifecycle.ErrNotFound()
+		return lifecycle.Proposal{}, lifecycle.ErrNotFound()
 	}
 	return p, err
+}
+
+// loadWorld reads what the rules need to know. In a write it reads under the lock, so nothing starts on the word of
+// someone whose disabling, or whose passkey's removal, has been committed.
+func (g *Gate) loadWorld(
+	ctx context.Context, from store.Reader, now time.Time, p lifecycle.Proposal, c change,
+) (lifecycle.World, error) {
+	world := lifecycle.World{Now: now, Process: g.process, Actions: g.definitions, Facts: c.answers.facts}
+	if p.ID != "" && !p.Unstarted() {
+		// The rest bears only on whether a proposal may start.
+		return world, nil
+	}
+	var err error
+	world.Pauses, err = from.Pauses(ctx)
+	if err != nil {
+		return lifecycle.World{}, err
+	}
+	world.Approvers, err = g.loadApprovers(ctx, from, p, c.answers)
+	if err != nil {
+		return lifecycle.World{}, err
+	}
+	world.Passkeys, err = loadPasskeys(ctx, from, p, c.command)
+	return world, err
+}
+
+// loadApprovers gives the present rights of those who have approved. If the application has a directory, that alone
+// knows them, and those whom it has not been asked about are left out. Otherwise the service's accounts do.
+func (g *Gate) loadApprovers(
+	ctx context.Context, from store.Reader, p lifecycle.Proposal, known answers,
+) (map[string]lifecycle.Approver, error) {
+	if g.config.Directory != nil {
+		return known.approvers, nil
+	}
+	approvers := map[string]lifecycle.Approver{}
+	for _, decision := range p.Decisions {
+		account, err := from.Account(ctx, decision.By)
+		if errors.Is(err, store.ErrNotFound) {
+			// Accounts are never deleted, so this is someone whom an embedding application signed in.
+			approvers[decision.By] = lifecycle.Approver{Untracked: true}
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		approvers[decision.By] = lifecycle.Approver{
+			Principal:  account.Principal(decision.Method),
+			DisabledAt: account.DisabledAt,
+			LeftAt:     account.LeftAt,
+		}
+	}
+	return approvers, nil
+}
+
+// loadPasskeys finds the enrolled passkeys among those that signed the stored decisions, or the one being made.
+func loadPasskeys(
+	ctx context.Context, from store.Reader, p lifecycle.Proposal, command lifecycle.Command,
+) ([]lifecycle.Passkey, error) {
+	decisions := p.Decisions
+	if decide, isDecision := command.(lifecycle.Decide); isDecision {
+		decisions = append([]approval.Decision{{By: decide.By.Name, Assertion: decide.Assertion}}, decisions...)
+	}
+	var passkeys []lifecycle.Passkey
+	for _, decision := range decisions {
+		if decision.Assertion == nil {
+			continue
+		}
+		passkey, isEnrolled, err := from.Passkey(ctx, decision.By, decision.Assertion.CredentialID)
+		if err != nil {
+			return nil, err
+		}
+		if isEnrolled {
+			passkeys = append(passkeys, passkey)
+		}
+	}
+	return passkeys, nil
+}
+
+func (g *Gate) loadHistory(
+	ctx context.Context, tx *store.Tx, by approval.Principal, request Request,
+) (lifecycle.History, error) {
+	since := tx.Time.Add(-max(g.config.RejectCooldown, lifecycle.Recent))
+	same, err := tx.SameRequests(ctx, lifecycle.Fingerprint(by, request), since)
+	if err != nil {
+		return lifecycle.History{}, err
+	}
+	open, err := tx.CountOpen(ctx, by)
+	if err != nil {
+		return lifecycle.History{}, err
+	}
+	return lifecycle.History{
+		Same:      same,
+		Cooldown:  g.config.RejectCooldown,
+		Open:      open,
+		OpenLimit: g.config.OpenPerProposer,
+	}, nil
 }

@@ -1,7 +1,9 @@
 package lifecycle
 
 import (
+	"bytes"
 	"slices"
+	"time"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/assertion"
@@ -34,35 +36,53 @@ func (c Decide) apply(s *step) error {
 		if _, err := assertion.Check(*c.Assertion, c.Digest, c.Verdict); err != nil {
 			return s.forbid(c.By, "the passkey's signature is not valid: "+err.Error())
 		}
+		if !s.isEnrolled(c.By.Name, *c.Assertion) {
+			return s.forbid(c.By, "that passkey is not one that you have enrolled with this service")
+		}
 		c.By.Method = "passkey"
 	}
 	if c.Verdict == approval.Reject {
 		s.State = approval.Rejected
-		c.store(s, auditlog.Rejected)
+		c.keep(s, auditlog.Rejected)
 		return nil
 	}
+	return c.approve(s)
+}
 
+func (c Decide) approve(s *step) error {
 	definition, err := s.definition()
 	if err != nil {
 		return err
 	}
-	if s.asked(definition).Passkey && c.Assertion == nil {
+	required := s.required(definition)
+	if required.Passkey && c.Assertion == nil {
 		return s.forbid(c.By, "this action can be approved only with a passkey, in the inbox")
+	}
+	if names := s.unknownApprovers(); len(names) > 0 {
+		s.question = &Question{Approvers: names}
+		return nil
 	}
 	if hasDecided(s.Decisions, c.By) {
 		return s.wrongState("you have approved it already, and it waits for someone else")
 	}
-	if s.approvals(definition)+1 >= s.asked(definition).Quorum {
-		s.authorize(approval.ByPerson, definition)
+	if s.countApprovals(required)+1 >= required.Quorum {
+		s.authorize(approval.ByPerson, required)
 	}
-	c.store(s, auditlog.Approved)
+	c.keep(s, auditlog.Approved)
 	return nil
 }
 
-func (c Decide) store(s *step, event auditlog.Event) {
+// keep adds the decision to the proposal and to the log.
+func (c Decide) keep(s *step, event auditlog.Event) {
 	s.Decisions = append(s.Decisions, approval.Decision{
-		By: c.By.Name, Method: c.By.Method, Verdict: c.Verdict, Comment: c.Comment,
-		Revision: s.Revision, Digest: s.Digest, At: s.world.Now, Assertion: c.Assertion,
+		By:        c.By.Name,
+		Method:    c.By.Method,
+		Verdict:   c.Verdict,
+		Comment:   c.Comment,
+		Revision:  s.Revision,
+		Digest:    s.Digest,
+		At:        s.world.Now,
+		Assertion: c.Assertion,
 	})
 	details := auditlog.Details{"decision": string(c.Verdict), "comment": c.Comment, "expires_at": s.ExpiresAt}
 	if c.Assertion != nil {
@@ -71,33 +91,124 @@ func (c Decide) store(s *step, event auditlog.Event) {
 	s.record(event, c.By, details)
 }
 
-// authorize starts the second clock.
-func (s *step) authorize(authority approval.Authority, definition Definition) {
-	s.State, s.AuthorizedBy = approval.Approved, authority
-	s.ExpiresAt = s.world.Now.Add(s.asked(definition).RunWithin)
+// authorize is the only way into the approved state. It starts the second clock, for the time left to start.
+func (s *step) authorize(authority approval.Authority, required approval.Policy) {
+	s.State = approval.Approved
+	s.AuthorizedBy = authority
+	s.ExpiresAt = s.world.Now.Add(required.RunWithin)
 }
 
-// approvals counts the different people who approved the present digest.
-func (s *step) approvals(definition Definition) int {
+// countApprovals counts the different people, other than the proposer, who have approved the present digest.
+func (s *step) countApprovals(required approval.Policy) int {
 	var people []string
 	for _, decision := range s.Decisions {
-		if s.asked(definition).Passkey && !signed(decision) {
+		if decision.Verdict != approval.Approve || decision.Digest != s.Digest {
 			continue
 		}
-		same := func(name string) bool { return samePerson(name, decision.By) }
-		if decision.Verdict == approval.Approve && decision.Digest == s.Digest && !same(s.Proposer) && !slices.ContainsFunc(people, same) {
+		if required.Passkey && !isSigned(decision) {
+			continue
+		}
+		isApprover := func(name string) bool { return samePerson(name, decision.By) }
+		if !isApprover(s.Proposer) && !slices.ContainsFunc(people, isApprover) {
 			people = append(people, decision.By)
 		}
 	}
 	return len(people)
 }
 
-func signed(decision approval.Decision) bool {
+func isSigned(decision approval.Decision) bool {
 	if decision.Assertion == nil {
 		return false
 	}
 	_, err := assertion.Check(*decision.Assertion, decision.Digest, decision.Verdict)
 	return err == nil
+}
+
+// An Approver is what is known now of someone who approved earlier. The zero Approver has no rights.
+type Approver struct {
+	// Principal has the person's present groups.
+	approval.Principal
+	// DisabledAt is when the person was last disabled, and LeftAt when they last left each group. A right that was
+	// lost and then given back does not revive an approval from before.
+	DisabledAt time.Time
+	LeftAt     map[string]time.Time
+	// Untracked means that the person has no account and that there is no directory to ask. Nothing can then take
+	// the right away, and the approval stands until it expires.
+	Untracked bool
+}
+
+// rightsSince returns the rights that the person has held without a break since a time.
+func (a Approver) rightsSince(then time.Time) approval.Principal {
+	if !then.After(a.DisabledAt) {
+		return approval.Principal{}
+	}
+	leftSince := func(group string) bool { return !then.After(a.LeftAt[group]) }
+	rights := a.Principal
+	rights.Groups = slices.DeleteFunc(slices.Clone(a.Groups), leftSince)
+	return rights
+}
+
+// A Passkey is one that a person has enrolled, and that has not been removed.
+type Passkey struct {
+	Owner        string
+	CredentialID []byte
+	PublicKey    []byte
+}
+
+func (s *step) isEnrolled(name string, signed approval.Assertion) bool {
+	return slices.ContainsFunc(s.world.Passkeys, func(passkey Passkey) bool {
+		return passkey.Owner == name &&
+			bytes.Equal(passkey.CredentialID, signed.CredentialID) &&
+			bytes.Equal(passkey.PublicKey, signed.PublicKey)
+	})
+}
+
+// unknownApprovers names the people who have approved and whose present rights the world does not give. Nothing may
+// be approved or claimed on their word. Whoever decided at the terminal has no account that could have changed.
+func (s *step) unknownApprovers() []string {
+	var names []string
+	for _, decision := range s.Decisions {
+		_, known := s.world.Approvers[decision.By]
+		if !known && decision.Method != MethodTerminal {
+			names = append(names, decision.By)
+		}
+	}
+	return names
+}
+
+// hasLapsed reports whether an approver is known to have lost the right, or the passkey, that they approved with.
+func (s *step) hasLapsed(decision approval.Decision) bool {
+	if decision.Assertion != nil && !s.isEnrolled(decision.By, *decision.Assertion) {
+		return true
+	}
+	approver, known := s.world.Approvers[decision.By]
+	if !known || approver.Untracked || decision.Method == MethodTerminal {
+		return false
+	}
+	return !inAudience(s.Groups, approver.rightsSince(decision.At))
+}
+
+// voidLapsedApprovals drops the approvals that have lapsed. If the proposal was approved, it needs a new decision.
+func (s *step) voidLapsedApprovals() {
+	definition, err := s.definition()
+	if err != nil {
+		return
+	}
+	var standing []approval.Decision
+	for _, decision := range s.Decisions {
+		if s.hasLapsed(decision) {
+			s.record(auditlog.ApprovalVoided, gate, auditlog.Details{"approver": decision.By})
+		} else {
+			standing = append(standing, decision)
+		}
+	}
+	if len(standing) == len(s.Decisions) {
+		return
+	}
+	s.Decisions = standing
+	if s.State == approval.Approved {
+		s.askAgain(definition, s.Facts)
+	}
 }
 
 // Cancel withdraws a proposal that has not started.

@@ -20,7 +20,7 @@ import (
 // under the definition that it was made under.
 type Definition struct {
 	Name        string
-	Description string // not in the hash: better wording voids nothing
+	Description string // It is not in the hash, so that better wording voids nothing.
 	Schema      json.RawMessage
 	Target      string
 	Version     string
@@ -44,73 +44,108 @@ func CheckActionName(name string) error {
 
 // Define checks a definition, fills in its defaults and computes its hash.
 func Define(d Definition) (Definition, error) {
-	asked := &d.Policy
-	if err := CheckActionName(d.Name); err != nil {
-		return d, err
+	if err := d.check(); err != nil {
+		return Definition{}, err
 	}
-	if err := policy.CheckAmounts(asked.Quorum, asked.DecideWithin, asked.RunWithin, d.Timeout); err != nil {
-		return d, err
-	}
-	if asked.Exempt && (asked.Quorum > 1 || asked.Passkey) {
-		return d, errors.New("it needs no approval and also asks for a quorum or a passkey: keep one of the two")
-	}
-	for _, group := range asked.Groups {
-		if err := CheckGroup(group); err != nil {
-			return d, err
+	d.fillDefaults()
+
+	d.conditions = nil
+	for i, rule := range d.Policy.Rules {
+		condition, err := compileRule(rule)
+		if err != nil {
+			return Definition{}, fmt.Errorf("rule %d: %w", i+1, err)
 		}
+		d.conditions = append(d.conditions, condition)
 	}
+
+	canonical, err := exactjson.Marshal(d.hashedForm())
+	if err != nil {
+		return Definition{}, err
+	}
+	d.Hash = auditlog.Sum(canonical)
+	return d, nil
+}
+
+func (d *Definition) check() error {
+	if err := CheckActionName(d.Name); err != nil {
+		return err
+	}
+	if err := policy.CheckAmounts(d.Policy.Quorum, d.Policy.DecideWithin, d.Policy.RunWithin, d.Timeout); err != nil {
+		return err
+	}
+	if d.Policy.Exempt && (d.Policy.Quorum > 1 || d.Policy.Passkey) {
+		return errors.New("it needs no approval and also asks for a quorum or a passkey: keep one of the two")
+	}
+	return checkGroups(d.Policy.Groups)
+}
+
+// fillDefaults also copies the policy's lists, so that the application cannot change them afterwards.
+func (d *Definition) fillDefaults() {
 	defaultTimeout := 30 * time.Second
 	if d.Claimable {
 		defaultTimeout = 5 * time.Minute
 	}
 	d.Timeout = cmp.Or(d.Timeout, defaultTimeout)
-	asked.Quorum = cmp.Or(asked.Quorum, 1)
-	asked.DecideWithin = cmp.Or(asked.DecideWithin, 24*time.Hour)
-	asked.RunWithin = cmp.Or(asked.RunWithin, time.Hour)
-	asked.Groups = slices.Compact(slices.Sorted(slices.Values(asked.Groups)))
-	asked.Editable = slices.Compact(slices.Sorted(slices.Values(asked.Editable)))
+	d.Policy.Quorum = cmp.Or(d.Policy.Quorum, 1)
+	d.Policy.DecideWithin = cmp.Or(d.Policy.DecideWithin, 24*time.Hour)
+	d.Policy.RunWithin = cmp.Or(d.Policy.RunWithin, time.Hour)
+	d.Policy.Groups = sortedSet(d.Policy.Groups)
+	d.Policy.Editable = sortedSet(d.Policy.Editable)
+	d.Policy.Rules = slices.Clone(d.Policy.Rules)
+}
 
-	hashed := map[string]any{
-		"format": "visto-action-v1", "name": d.Name, "schema": d.Schema, "target": d.Target, "version": d.Version,
-		"claimable": d.Claimable, "timeout_ms": d.Timeout.Milliseconds(),
-		"approval": hashedPolicy(*asked),
-	}
-	rules, err := d.compileRules()
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+func compileRule(rule approval.Rule) (policy.Condition, error) {
+	condition, err := policy.Compile(rule.When)
 	if err != nil {
-		return d, err
-	} else if len(rules) > 0 {
-		hashed["rules"] = rules
+		return policy.Condition{}, err
+	}
+	if err := checkGroups(rule.Groups); err != nil {
+		return policy.Condition{}, err
+	}
+	return condition, policy.CheckOutcome(rule)
+}
+
+// hashedForm is specified in docs/formats.md. A setting that is not in use is left out, so that adding one to Visto
+// changes no stored hash.
+func (d Definition) hashedForm() map[string]any {
+	form := map[string]any{
+		"format":     "visto-action-v1",
+		"name":       d.Name,
+		"schema":     d.Schema,
+		"target":     d.Target,
+		"version":    d.Version,
+		"claimable":  d.Claimable,
+		"timeout_ms": d.Timeout.Milliseconds(),
+		"approval":   hashedPolicy(d.Policy),
+	}
+	var rules []map[string]any
+	for i, rule := range d.Policy.Rules {
+		rules = append(rules, map[string]any{
+			"when":     rule.When,
+			"deny":     rule.Deny != "",
+			"approval": hashedPolicy(policy.Under(d.Policy, i+1)),
+		})
+	}
+	if len(rules) > 0 {
+		form["rules"] = rules
 	}
 	if d.HasFacts {
-		hashed["facts"] = true
+		form["facts"] = true
 	}
-	canonical, err := exactjson.Marshal(hashed)
-	d.Hash = auditlog.Sum(canonical)
-	return d, err
+	return form
 }
 
-// compileRules returns the rules as they are hashed.
-func (d *Definition) compileRules() (hashed []map[string]any, err error) {
-	d.Policy.Rules, d.conditions = slices.Clone(d.Policy.Rules), nil
-	for i, rule := range d.Policy.Rules {
-		condition, err := policy.Compile(rule.When)
-		for _, group := range rule.Groups {
-			err = cmp.Or(err, CheckGroup(group))
-		}
-		if err = cmp.Or(err, policy.CheckOutcome(rule)); err != nil {
-			return nil, fmt.Errorf("rule %d: %w", i+1, err)
-		}
-		d.conditions = append(d.conditions, condition)
-		hashed = append(hashed, map[string]any{"when": rule.When, "deny": rule.Deny != "", "approval": hashedPolicy(policy.Under(d.Policy, i+1))})
-	}
-	return hashed, nil
-}
-
-func hashedPolicy(asked approval.Policy) map[string]any {
-	set := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+func hashedPolicy(required approval.Policy) map[string]any {
 	return map[string]any{
-		"groups": set(asked.Groups), "quorum": asked.Quorum, "passkey": asked.Passkey, "editable": set(asked.Editable), "required": !asked.Exempt,
-		"decide_within_ms": asked.DecideWithin.Milliseconds(), "run_within_ms": asked.RunWithin.Milliseconds(),
+		"groups":           sortedSet(required.Groups),
+		"quorum":           required.Quorum,
+		"passkey":          required.Passkey,
+		"editable":         sortedSet(required.Editable),
+		"required":         !required.Exempt,
+		"decide_within_ms": required.DecideWithin.Milliseconds(),
+		"run_within_ms":    required.RunWithin.Milliseconds(),
 	}
 }
 
@@ -123,7 +158,8 @@ func (d Definition) Match(proposer, scope string, arguments []byte) (int, error)
 func (d Definition) Fields() (editable []string, named []policy.Use) {
 	editable = slices.Clone(d.Policy.Editable)
 	for i, rule := range d.Policy.Rules {
-		editable, named = append(editable, rule.Editable...), append(named, d.conditions[i].Uses...)
+		editable = append(editable, rule.Editable...)
+		named = append(named, d.conditions[i].Uses...)
 	}
 	return editable, named
 }
@@ -133,7 +169,17 @@ var groupName = regexp.MustCompile(`^[^\pC\pZ\p{Pi},]([^\pC,]*[^\pC\pZ,])?$`)
 // CheckGroup refuses a name that is more likely a slip than a group.
 func CheckGroup(name string) error {
 	if !groupName.MatchString(name) || utf8.RuneCountInString(name) > approval.MaxLabel {
-		return fmt.Errorf("%q is not a group's name: give each group by itself, without commas, and without spaces or curly quotes around it", name)
+		return fmt.Errorf("%q is not a group's name: give each group by itself, without commas, "+
+			"and without spaces or curly quotes around it", name)
+	}
+	return nil
+}
+
+func checkGroups(names []string) error {
+	for _, name := range names {
+		if err := CheckGroup(name); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -17,12 +17,13 @@ const maxOutputInMessage = 64 << 10
 // message tells a model what happened. Other people's text is quoted as JSON,
 // so it cannot pass for the gate's own words.
 func (p Proposal) message() string {
-	headline, advice := p.outcome()
+	headline, advice := p.headlineAndAdvice()
 	parts := []string{headline}
 	add := func(format string, args ...any) { parts = append(parts, fmt.Sprintf(format, args...)) }
 
 	if p.Restored && p.State != approval.Succeeded {
-		add("Warning: this comes from a backup, and may already have run after that was made. Do not say that it was not done.")
+		add("Warning: this comes from a backup, and may already have run after that was made. " +
+			"Do not say that it was not done.")
 	}
 	switch {
 	case p.Erased:
@@ -54,8 +55,17 @@ func (p Proposal) message() string {
 	return strings.Join(append(parts, advice), "\n")
 }
 
-func (p Proposal) outcome() (headline, advice string) {
-	const askAgain = "Propose it again only if it is still wanted."
+// What the model is advised to do next.
+const (
+	adviceNotDone  = "Do not say that it is done."
+	adviceWait     = "Do not say that it is done, and do not propose it again."
+	adviceNoRepeat = "Do not repeat it."
+	adviceCheck    = "Do not propose it again. A person has to check what happened."
+	adviceAskAgain = "Propose it again only if it is still wanted."
+)
+
+// headlineAndAdvice returns the first and the last line of a message.
+func (p Proposal) headlineAndAdvice() (headline, advice string) {
 	authorized := p.Action + " was approved by a person"
 	if !p.NeedsPerson() {
 		authorized = p.Action + " was allowed by " + string(p.AuthorizedBy)
@@ -66,42 +76,45 @@ func (p Proposal) outcome() (headline, advice string) {
 	}
 	switch {
 	case p.State == approval.Pending:
-		return "Not run yet: " + p.Action + " is waiting for a person's decision.", "Do not say that it is done, and do not propose it again."
+		return "Not run yet: " + p.Action + " is waiting for a person's decision.", adviceWait
 	case p.Paused:
-		return "Not run yet: " + authorized + ", but an administrator has paused it.", "Do not say that it is done, and do not propose it again."
+		return "Not run yet: " + authorized + ", but an administrator has paused it.", adviceWait
 	case p.State == approval.Approved && p.Delayed:
-		return "Not run yet: " + authorized + ", and waits for its facts, which could not be fetched.", "Do not say that it is done."
+		return "Not run yet: " + authorized + ", and waits for its facts, which could not be fetched.", adviceNotDone
 	case p.State == approval.Approved:
-		return "Not run yet: " + authorized + " and has not started.", "Do not say that it is done."
+		return "Not run yet: " + authorized + " and has not started.", adviceNotDone
 	case p.State == approval.Running:
-		return "Running: " + authorized + " and has no result yet.", "Do not say that it is done, and do not propose it again."
+		return "Running: " + authorized + " and has no result yet.", adviceWait
 	case p.State == approval.Unknown:
-		return "Outcome unknown: " + authorized + " and started, but may or may not have taken effect.",
-			"Do not propose it again. A person has to check what happened."
+		return "Outcome unknown: " + authorized + " and started, but may or may not have taken effect.", adviceCheck
 	case Contradicted(p.State, p.Ending):
-		return fmt.Sprintf("Outcome disputed: a person found that %s %s, and it later reported that it %s.", p.Action, p.State, p.Ending.LateResult),
-			"Do not propose it again. A person has to check what happened."
+		const disputed = "Outcome disputed: a person found that %s %s, and it later reported that it %s."
+		return fmt.Sprintf(disputed, p.Action, p.State, p.Ending.LateResult), adviceCheck
 	case p.State == approval.Succeeded && cause == approval.Resolved:
-		return "Done: " + authorized + ", and a person has confirmed that it took effect.", "Do not repeat it."
+		return "Done: " + authorized + ", and a person has confirmed that it took effect.", adviceNoRepeat
 	case p.State == approval.Succeeded:
-		return "Done: " + authorized + " and ran.", "Do not repeat it."
+		return "Done: " + authorized + " and ran.", adviceNoRepeat
 	case p.State == approval.Failed:
-		return "Failed: " + authorized + ", but did not take effect.", "Say that it was not done. Another attempt needs a new proposal."
+		return "Failed: " + authorized + ", but did not take effect.",
+			"Say that it was not done. Another attempt needs a new proposal."
 	case p.State == approval.Rejected:
-		return "Not run: a person rejected " + p.Action + ".", "Say that it was not done, and do not propose the same again."
+		return "Not run: a person rejected " + p.Action + ".",
+			"Say that it was not done, and do not propose the same again."
 	case cause == approval.NotDecidedInTime:
-		return "Not run: " + p.Action + " expired before anyone decided.", askAgain
+		return "Not run: " + p.Action + " expired before anyone decided.", adviceAskAgain
 	case cause == approval.NotStartedInTime:
-		return "Not run: " + authorized + ", but that expired before it started.", askAgain
+		return "Not run: " + authorized + ", but that expired before it started.", adviceAskAgain
 	case cause == approval.DefinitionChanged:
-		return "Not run: " + p.Action + " was canceled because the action's definition changed.", askAgain
+		return "Not run: " + p.Action + " was canceled because the action's definition changed.", adviceAskAgain
 	case cause == approval.FactsUnsteady:
 		return "Not run: " + p.Action + " was canceled because its facts changed after every approval.",
 			"An operator should check that the lookup leaves out what always changes, such as the time."
 	case cause == approval.Altered:
-		return "Not run: " + p.Action + " was canceled because its stored copy had been altered.", "An operator should look into it."
+		return "Not run: " + p.Action + " was canceled because its stored copy had been altered.",
+			"An operator should look into it."
 	}
-	return "Not run: " + p.Action + " was canceled.", "Say that it was not done. Do not propose it again unless the customer or the comment calls for it."
+	return "Not run: " + p.Action + " was canceled.",
+		"Say that it was not done. Do not propose it again unless the customer or the comment calls for it."
 }
 
 // WithoutOutput is a proposal's message for a model that gets the output by another way.
@@ -110,14 +123,16 @@ func WithoutOutput(message string) string {
 	if !found {
 		return message
 	}
-	return before + output[strings.LastIndexByte(output, '\n'):]
+	// The advice is the last line, and it stays.
+	advice := output[strings.LastIndexByte(output, '\n'):]
+	return before + advice
 }
 
 // TurnedAway words the refusal of a call that no person has seen, and that the model can mend.
 func TurnedAway(err error) (message string, ok bool) {
 	mendable := []approval.Code{
-		approval.ErrUnknownAction, approval.ErrInvalidArguments, approval.ErrTooLarge, approval.ErrSecretInProposal, approval.ErrForbidden,
-		approval.ErrDeniedByRule,
+		approval.ErrUnknownAction, approval.ErrInvalidArguments, approval.ErrTooLarge,
+		approval.ErrSecretInProposal, approval.ErrForbidden, approval.ErrDeniedByRule,
 	}
 	refusal, ok := errors.AsType[*approval.Error](err)
 	if !ok || !slices.Contains(mendable, refusal.Code) {

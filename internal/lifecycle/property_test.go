@@ -56,7 +56,7 @@ func TestNothingRunsUnapprovedOrTwice(t *testing.T) {
 			}
 			standing := 0
 			for _, name := range approvers {
-				if _, disabled := s.world.Approvers[name]; !disabled {
+				if s.world.Approvers[name].Kind == approval.KindPerson {
 					standing++
 				}
 			}
@@ -93,7 +93,7 @@ func TestNothingRunsUnapprovedOrTwice(t *testing.T) {
 			"wait": func(t *rapid.T) {
 				s.world.Now = s.world.Now.Add(time.Duration(rapid.IntRange(0, 15).Draw(t, "minutes")) * time.Minute)
 			},
-			"disable": func(t *rapid.T) { s.world.Approvers[caller(t).Name] = approval.Principal{} },
+			"disable": func(t *rapid.T) { s.world.Approvers[caller(t).Name] = lifecycle.Approver{} },
 			"": func(*rapid.T) {
 				if !slices.Contains(digests, s.Digest) {
 					digests = append(digests, s.Digest)

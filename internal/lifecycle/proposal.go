@@ -23,7 +23,7 @@ type Proposal struct {
 	Claimable    bool          `json:"claimable,omitzero"`
 	Proposer     string        `json:"proposer"`
 	ProposerKind approval.Kind `json:"proposer_kind"`
-	Process      string        `json:"process"`
+	Process      string        `json:"process"` // the gate that made it
 	Scope        string        `json:"scope,omitempty"`
 	Reason       string        `json:"reason,omitempty"`
 	RepeatOf     string        `json:"repeat_of,omitempty"`
@@ -35,11 +35,11 @@ type Proposal struct {
 	PreviousArguments json.RawMessage `json:"previous_arguments,omitempty"`
 	Facts             json.RawMessage `json:"facts,omitempty"`
 	PreviousFacts     json.RawMessage `json:"previous_facts,omitempty"`
-	FactChanges       int             `json:"fact_changes,omitzero"`
+	FactChanges       int             `json:"fact_changes,omitzero"` // how often they voided an approval
 	Digest            string          `json:"digest"`
 	EditedBy          string          `json:"edited_by,omitempty"`
-	AlwaysAsk         bool            `json:"always_ask,omitzero"`
-	Fingerprints      []string        `json:"fingerprints"` // one for each revision's arguments
+	AlwaysAsk         bool            `json:"always_ask,omitzero"` // even where the policy would exempt it
+	Fingerprints      []string        `json:"fingerprints"`        // one for each revision's arguments
 
 	Rule     int      `json:"rule,omitzero"` // its number, from 1
 	When     string   `json:"when,omitempty"`
@@ -51,9 +51,9 @@ type Proposal struct {
 	State        approval.State      `json:"state"`
 	Decisions    []approval.Decision `json:"decisions,omitempty"`
 	AuthorizedBy approval.Authority  `json:"authorized_by,omitempty"`
-	Delayed      bool                `json:"delayed,omitzero"` // by its facts, which could not be fetched
-	Paused       bool                `json:"-"`
-	ClaimHash    string              `json:"claim_hash,omitempty"`
+	Delayed      bool                `json:"delayed,omitzero"`     // by its facts, which could not be fetched
+	Paused       bool                `json:"-"`                    // worked out by each step
+	ClaimHash    string              `json:"claim_hash,omitempty"` // of the claim token
 	Result       *approval.Result    `json:"result,omitempty"`
 	Ending       *approval.Ending    `json:"ending,omitempty"`
 
@@ -84,35 +84,67 @@ func (p Proposal) Unstarted() bool {
 	return p.State == approval.Pending || p.State == approval.Approved
 }
 
-// ComputeDigest writes the canonical JSON itself, so that the arguments go in
-// byte for byte as they are stored.
+// digestFormat is canonical JSON, written out so that the arguments and facts go in byte for byte as they are stored.
+const digestFormat = `{"action":%s,"arguments":%s,"definition":%s,"facts":%s,"format":"visto-proposal-v1",` +
+	`"id":%s,"proposer":%s,"revision":%d,"salt":%s,"scope":%s}`
+
+// ComputeDigest returns the hash that a decision has to name. It covers all that an approver is asked to agree to.
 func (p Proposal) ComputeDigest() string {
 	quote := exactjson.Quote
-	return auditlog.Sum(fmt.Appendf(nil,
-		`{"action":%s,"arguments":%s,"definition":%s,"facts":%s,"format":"visto-proposal-v1","id":%s,"proposer":%s,"revision":%d,"salt":%s,"scope":%s}`,
-		quote(p.Action), p.Arguments, quote(p.Definition), cmp.Or(string(p.Facts), "null"), quote(p.ID), quote(p.Proposer), p.Revision, quote(p.Salt), quote(p.Scope)))
+	facts := cmp.Or(string(p.Facts), "null")
+	return auditlog.Sum(fmt.Appendf(nil, digestFormat,
+		quote(p.Action), p.Arguments, quote(p.Definition), facts,
+		quote(p.ID), quote(p.Proposer), p.Revision, quote(p.Salt), quote(p.Scope)))
 }
 
 // Subject is the proposal as a log record names it.
 func (p Proposal) Subject(event auditlog.Event) auditlog.Subject {
-	return auditlog.Subject{Event: event, Proposal: p.ID, Action: p.Action, Revision: p.Revision, Digest: p.Digest, State: p.State}
+	return auditlog.Subject{
+		Event:    event,
+		Proposal: p.ID,
+		Action:   p.Action,
+		Revision: p.Revision,
+		Digest:   p.Digest,
+		State:    p.State,
+	}
 }
 
 // View is the proposal as its callers see it. It shares no memory with p, which others may be reading.
 func (p Proposal) View() approval.Proposal {
 	view := approval.Proposal{
-		ID: p.ID, Action: p.Action, Description: p.Description, Target: p.Target,
-		Restored: p.Restored, Erased: p.Erased,
-		Arguments: slices.Clone(p.Arguments), PreviousArguments: slices.Clone(p.PreviousArguments),
-		Facts: slices.Clone(p.Facts), PreviousFacts: slices.Clone(p.PreviousFacts), Rule: p.When, Paused: p.Paused,
-		Revision: p.Revision, Digest: p.Digest, State: p.State,
-		Proposer: p.Proposer, Scope: p.Scope, Reason: p.Reason, RepeatOf: p.RepeatOf,
-		AuthorizedBy: p.AuthorizedBy, CreatedAt: p.CreatedAt, ExpiresAt: p.ExpiresAt,
-		Groups: slices.Clone(p.Groups), Quorum: p.Quorum, Passkey: p.Passkey, Editable: slices.Clone(p.Editable), Claimable: p.Claimable,
-		Decisions: append([]approval.Decision{}, p.Decisions...), Message: p.message(),
+		ID:                p.ID,
+		Action:            p.Action,
+		Description:       p.Description,
+		Target:            p.Target,
+		Revision:          p.Revision,
+		Digest:            p.Digest,
+		State:             p.State,
+		Proposer:          p.Proposer,
+		Scope:             p.Scope,
+		Reason:            p.Reason,
+		RepeatOf:          p.RepeatOf,
+		AuthorizedBy:      p.AuthorizedBy,
+		CreatedAt:         p.CreatedAt,
+		ExpiresAt:         p.ExpiresAt,
+		Quorum:            p.Quorum,
+		Passkey:           p.Passkey,
+		Claimable:         p.Claimable,
+		Paused:            p.Paused,
+		Restored:          p.Restored,
+		Erased:            p.Erased,
+		Rule:              p.When,
+		Arguments:         slices.Clone(p.Arguments),
+		PreviousArguments: slices.Clone(p.PreviousArguments),
+		Facts:             slices.Clone(p.Facts),
+		PreviousFacts:     slices.Clone(p.PreviousFacts),
+		Groups:            slices.Clone(p.Groups),
+		Editable:          slices.Clone(p.Editable),
+		Decisions:         append([]approval.Decision{}, p.Decisions...),
+		Message:           p.message(),
 	}
 	if p.Result != nil {
-		view.Result = &approval.Result{Output: slices.Clone(p.Result.Output), Truncated: p.Result.Truncated, Error: p.Result.Error}
+		view.Result = new(*p.Result)
+		view.Result.Output = slices.Clone(p.Result.Output)
 	}
 	if p.Ending != nil {
 		view.Ending = new(*p.Ending)

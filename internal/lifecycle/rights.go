@@ -19,7 +19,7 @@ func ErrNotFound() error {
 // VisibleTo reports whether the caller may see the proposal. The store's
 // listing has the same rule in SQL.
 func (p Proposal) VisibleTo(caller approval.Principal) bool {
-	return p.proposedBy(caller) || p.inAudience(caller) || IsAdmin(caller)
+	return p.proposedBy(caller) || inAudience(p.Groups, caller) || IsAdmin(caller)
 }
 
 // IsAdmin reports whether the caller administers, which only a person can.
@@ -34,10 +34,13 @@ func MayPropose(caller approval.Principal, action string) bool {
 
 // Narrowed is the caller with the right to propose only the named actions, which may be none.
 func Narrowed(caller approval.Principal, actions []string) approval.Principal {
-	actions = slices.DeleteFunc(slices.Clone(actions), func(action string) bool { return !MayPropose(caller, action) })
-	if caller.Actions = actions; len(actions) == 0 {
-		caller.Actions = []string{""} // since an empty list means any
+	isForbidden := func(action string) bool { return !MayPropose(caller, action) }
+	actions = slices.DeleteFunc(slices.Clone(actions), isForbidden)
+	if len(actions) == 0 {
+		// An empty list would mean any action, and no action has an empty name.
+		actions = []string{""}
 	}
+	caller.Actions = actions
 	return caller
 }
 
@@ -45,8 +48,7 @@ func (p Proposal) proposedBy(caller approval.Principal) bool {
 	return caller.Kind == p.ProposerKind && caller.Name == p.Proposer
 }
 
-func (p Proposal) inAudience(caller approval.Principal) bool { return inAudience(p.Groups, caller) }
-
+// inAudience reports whether the caller is a person in one of the groups. Without groups, any person is.
 func inAudience(groups []string, caller approval.Principal) bool {
 	inGroup := func(group string) bool { return slices.Contains(caller.Groups, group) }
 	return caller.Kind == approval.KindPerson && (len(groups) == 0 || slices.ContainsFunc(groups, inGroup))
@@ -66,7 +68,8 @@ func hasDecided(decisions []approval.Decision, person approval.Principal) bool {
 	return slices.ContainsFunc(decisions, func(d approval.Decision) bool { return samePerson(d.By, person.Name) })
 }
 
-// samePerson errs towards "the same": a host's sign-in may not normalise case.
+// samePerson ignores case, which an application's sign-in may not normalise.
+// Taking two people for one is the safer error.
 func samePerson(a, b string) bool { return strings.EqualFold(a, b) }
 
 // TerminalMayDecide reports whether the policy is weak enough for an
@@ -75,13 +78,14 @@ func TerminalMayDecide(p approval.Proposal) bool {
 	return len(p.Groups) == 0 && p.Quorum <= 1 && !p.Passkey
 }
 
+// checkApprover refuses everyone who may not decide on, edit or resolve the proposal.
 func (s *step) checkApprover(caller approval.Principal) error {
 	switch {
 	case caller.Kind != approval.KindPerson:
 		return s.forbid(caller, "only a person decides, never an agent")
 	case samePerson(caller.Name, s.Proposer):
 		return s.forbid(caller, "nobody decides on their own proposal: ask someone else, or cancel it")
-	case !s.inAudience(caller):
+	case !inAudience(s.Groups, caller):
 		return s.forbid(caller, "only members of "+strings.Join(s.Groups, " or ")+" decide on this action")
 	case caller.Method == MethodTerminal && s.Process != s.world.Process:
 		return s.forbid(caller, "a terminal decides only on the proposals of its own process")
@@ -98,10 +102,15 @@ func (s *step) checkProposer(caller approval.Principal, verb string) error {
 	return nil
 }
 
-func (s *step) lostAction(caller approval.Principal) error {
-	return s.forbid(caller, caller.Name+" may no longer use "+s.Action)
+// checkMayUseAction refuses a proposer from whom the action has been taken since it proposed.
+func (s *step) checkMayUseAction(proposer approval.Principal) error {
+	if !MayPropose(proposer, s.Action) {
+		return s.forbid(proposer, proposer.Name+" may no longer use "+s.Action)
+	}
+	return nil
 }
 
+// forbid gives the reason only to a caller who may see the proposal.
 func (s *step) forbid(caller approval.Principal, why string) error {
 	if !s.VisibleTo(caller) {
 		return ErrNotFound()

@@ -1,5 +1,5 @@
-// Package lifecycle holds the rules: who may do what to a proposal, and what
-// follows. It has no I/O, clock or randomness; [Step] is the only way in.
+// Package lifecycle holds the rules: who may do what to a proposal, and what follows. It has no I/O, clock or
+// randomness. [Step] is the only way in which a proposal changes.
 //
 //	pending  -> approved | rejected | expired | canceled | pending (next revision)
 //	approved -> running  | expired  | canceled | pending (next revision)
@@ -22,82 +22,199 @@ var States = []approval.State{
 	approval.Succeeded, approval.Failed, approval.Rejected, approval.Expired, approval.Canceled,
 }
 
-// World is all that a step knows besides the proposal and the command.
-type World struct {
-	Now time.Time
-	// Actions are those that this process lists, by name.
-	Actions map[string]Definition
-	// Process tells this gate from others on the same database.
-	Process string
-	// Approvers gives the present rights of those who have approved, by name;
-	// the zero Principal has none. Whoever is absent keeps the right they had.
-	Approvers map[string]approval.Principal
-	Pauses    []approval.Pause
-	// Facts is nil until a step has answered [NeedsFacts].
-	Facts *Facts
-}
-
-// A Command is something that a caller, or the gate itself, wants done.
+// A Command is something that a caller, or the gate itself, wants done to one proposal.
 type Command interface {
+	// apply returns the reason if the command is refused.
 	apply(*step) error
 }
 
-// Step returns what a proposal becomes, and the log entries that must be
-// committed with it. Time acts before the command does, so both results hold
-// even when the command is refused: a late approval leaves an expired proposal.
-func Step(p Proposal, command Command, world World) (Proposal, []auditlog.Entry, error) {
+// World is all that a step knows besides the proposal and the command. Leaving an action, an approver, a passkey or
+// the facts out of it can only stop a command, and never lets one through.
+type World struct {
+	Now time.Time
+	// Process tells this gate from others on the same database.
+	Process string
+	// Actions are those that this process lists, by name.
+	Actions map[string]Definition
+	Pauses  []approval.Pause
+
+	// Approvers has the present rights of the people who have approved, by name. The approval of someone who is
+	// missing does not count: a step that needs it asks a [Question].
+	Approvers map[string]Approver
+	// Passkeys are the enrolled ones among those that signed the proposal's decisions or the command.
+	Passkeys []Passkey
+	// Facts is nil until a [Question] has asked for them.
+	Facts *Facts
+
+	// History is what a new request is compared with.
+	History History
+}
+
+// An Outcome is all that a step decides. At most one of Refusal, Question and AnsweredBy is set. If none is, the
+// command was carried out.
+type Outcome struct {
+	// Proposal is the proposal as it now stands.
+	Proposal Proposal
+	// Entries say how it changed, and must be committed with it. Without entries nothing has changed. There can be
+	// some even when the command is refused: an approval that comes too late leaves an expired proposal.
+	Entries []auditlog.Entry
+
+	// Refusal says why the command was not carried out.
+	Refusal error
+	// Question is what has to be found out before the command is tried again.
+	Question *Question
+	// AnsweredBy is the id of an earlier proposal that stands for a new request, so that none was made.
+	AnsweredBy string
+}
+
+// Done reports whether the command was carried out.
+func (o Outcome) Done() bool { return o.Refusal == nil && o.Question == nil && o.AnsweredBy == "" }
+
+// A Question is for the application, whose code must not run while the database is locked. It is asked only after
+// the caller's rights have been checked, so a stranger cannot cause a lookup. One of its fields is set.
+type Question struct {
+	// Approvers names the people whose present rights are needed in [World.Approvers].
+	Approvers []string
+	// FactsOf is the proposal, with the arguments whose facts are needed in [World.Facts].
+	FactsOf *Proposal
+}
+
+// Step applies a command to a proposal. For a new request, p is the zero Proposal.
+func Step(p Proposal, command Command, world World) Outcome {
+	// Time acts before the command does, so no guarantee rests on a sweeper being punctual.
 	before := step{Proposal: p, world: world}
 	if _, restoring := command.(Restore); !restoring {
 		before.catchUp()
 	}
 
-	after := before
-	after.Decisions, after.Fingerprints = slices.Clone(before.Decisions), slices.Clone(before.Fingerprints)
-	err := command.apply(&after)
-	if err != nil && !after.refusedButKept {
-		after = before
+	// The command works on a copy, which is kept only if it has a log entry to show for its changes.
+	after := before.clone()
+	refusal := command.apply(&after)
+	kept := before
+	if len(after.entries) > len(before.entries) {
+		kept = after
 	}
-	after.Paused = after.State == approval.Approved && IsPaused(world.Pauses, after.Action)
-	return after.Proposal, after.log, err
+
+	kept.Paused = kept.State == approval.Approved && IsPaused(world.Pauses, kept.Action)
+	return Outcome{
+		Proposal:   kept.Proposal,
+		Entries:    kept.entries,
+		Refusal:    refusal,
+		Question:   after.question,
+		AnsweredBy: after.answeredBy,
+	}
 }
 
+// A step is an [Outcome] in the making.
 type step struct {
 	Proposal
 	world World
-	log   []auditlog.Entry
-	// refusedButKept is for a command that is refused, and has brought something that must not be lost.
-	refusedButKept bool
+
+	entries    []auditlog.Entry
+	question   *Question
+	answeredBy string
 }
 
-// gate is the actor of what nobody asked for.
+// clone copies the decisions, which commands change in place, since other goroutines may be reading the original.
+func (s *step) clone() step {
+	copied := *s
+	copied.Decisions = slices.Clone(s.Decisions)
+	return copied
+}
+
+// catchUp applies what has happened since the proposal was stored.
+func (s *step) catchUp() {
+	deadline, hasDeadline := s.Deadline()
+	late := hasDeadline && !s.world.Now.Before(deadline)
+	switch {
+	case s.Unstarted() && !s.intact():
+		s.end(approval.Canceled, gate, approval.Altered, "")
+	case late && s.State == approval.Pending:
+		s.end(approval.Expired, gate, approval.NotDecidedInTime, "")
+	case late && s.State == approval.Approved:
+		s.end(approval.Expired, gate, approval.NotStartedInTime, "")
+	case late:
+		s.finish(gate, approval.Unknown, approval.Result{Error: "no result arrived in time"})
+	case s.Unstarted():
+		s.voidLapsedApprovals()
+	}
+}
+
+// intact takes nothing that was stored on trust. The digest must follow from the stored bytes, and the approved
+// state must follow from approvals of that digest.
+func (s *step) intact() bool {
+	if s.ComputeDigest() != s.Digest {
+		return false
+	}
+	definition, err := s.definition()
+	if err != nil {
+		// This process cannot judge the proposal. For the same reason it can neither approve nor claim it.
+		return true
+	}
+	if s.Claimable != definition.Claimable {
+		return false
+	}
+	if s.State != approval.Approved {
+		return true
+	}
+	required := s.required(definition)
+	if required.Exempt && s.AuthorizedBy != approval.ByPerson && !s.NeedsPerson() {
+		return true
+	}
+	return s.countApprovals(required) >= required.Quorum
+}
+
+// Tick asks for nothing, and so only brings a proposal up to date.
+type Tick struct{}
+
+func (Tick) apply(*step) error { return nil }
+
+// Retire cancels a proposal that has not started, if its action has changed or is no longer listed.
+type Retire struct{}
+
+func (Retire) apply(s *step) error {
+	_, err := s.definition()
+	if err != nil && s.Unstarted() {
+		s.end(approval.Canceled, gate, approval.DefinitionChanged, "")
+	}
+	return nil
+}
+
+// gate is the actor of what nobody asked for, such as an expiry.
 var gate approval.Principal
 
+// record adds a log entry, which describes the proposal as it stands at this moment.
 func (s *step) record(event auditlog.Event, by approval.Principal, details auditlog.Details) {
 	s.UpdatedAt = s.world.Now
-	s.log = append(s.log, auditlog.Entry{Subject: s.Subject(event).By(by), Details: details})
+	s.entries = append(s.entries, auditlog.Entry{Subject: s.Subject(event).By(by), Details: details})
 }
 
+// end gives a proposal a final state for a cause other than a rejection or a result.
 func (s *step) end(state approval.State, by approval.Principal, cause approval.Cause, comment string) {
 	s.State = state
 	s.Ending = &approval.Ending{Cause: cause, By: by.Name, Comment: comment}
-	event := auditlog.Event(state)
+
+	event := auditlog.Canceled
+	if state == approval.Expired {
+		event = auditlog.Expired
+	}
 	if cause == approval.Resolved {
 		event = auditlog.Resolved
 	}
 	s.record(event, by, auditlog.Details{"cause": cause, "comment": comment})
 }
 
-// definition returns the proposal's action, if this process defines it the same way.
+// definition returns the proposal's action, if this process defines it as it was when the proposal was made.
 func (s *step) definition() (Definition, error) {
 	definition, listed := s.world.Actions[s.Action]
 	if !listed || definition.Hash != s.Definition {
-		return definition, s.wrongState("it was made under another definition of " + s.Action + "; propose it again")
+		return Definition{}, s.wrongState("it was made under another definition of " + s.Action + "; propose it again")
 	}
 	return definition, nil
 }
 
-// asked is what the present revision requires.
-func (s *step) asked(definition Definition) approval.Policy {
+// required returns the action's policy, as changed by the rule that applies to the present revision.
+func (s *step) required(definition Definition) approval.Policy {
 	return policy.Under(definition.Policy, s.Rule)
 }
 
@@ -110,7 +227,8 @@ func (s *step) wrongState(why string) error {
 // checkShown refuses a command that was meant for another revision.
 func (s *step) checkShown(digest string) error {
 	if digest != s.Digest {
-		return approval.ErrStaleDigest.Errorf("that is not the digest of the proposal as it stands, at revision %d: read it again", s.Revision)
+		return approval.ErrStaleDigest.Errorf(
+			"that is not the digest of the proposal as it stands, at revision %d: read it again", s.Revision)
 	}
 	return nil
 }

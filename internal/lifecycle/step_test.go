@@ -32,17 +32,24 @@ func newScene(claimable bool, policy approval.Policy) *scene {
 	}
 	s := &scene{world: lifecycle.World{
 		Now: time.Unix(1e9, 0), Process: "here", Actions: map[string]lifecycle.Definition{"refund": definition},
-		Approvers: map[string]approval.Principal{},
+		Approvers: map[string]lifecycle.Approver{"ana": {Principal: ana}, "ANA": {Principal: ana}, "bea": {Principal: bea}},
+		History:   lifecycle.History{OpenLimit: 1},
 	}}
 	return s.then(propose)
 }
 
 var propose = lifecycle.Propose{By: bot, ID: "p", Salt: "salt", Request: approval.Request{Action: "refund", Arguments: []byte(`{"amount":1,"order":7}`)}}
 
-func (s *scene) try(command lifecycle.Command) (err error) {
-	s.Proposal, _, err = lifecycle.Step(s.Proposal, command, s.world)
-	return err
+func (s *scene) try(command lifecycle.Command) error {
+	outcome := lifecycle.Step(s.Proposal, command, s.world)
+	s.Proposal = outcome.Proposal
+	if outcome.Question != nil {
+		return errQuestion
+	}
+	return outcome.Refusal
 }
+
+var errQuestion = errors.New("the step has a question")
 
 func (s *scene) then(command lifecycle.Command) *scene {
 	if err := s.try(command); err != nil {
@@ -151,7 +158,8 @@ func TestEveryStateAndCommand(t *testing.T) {
 			for _, claimable := range []bool{false, true} {
 				s, want := sceneIn(state, claimable), row[i+1]
 				command := commands[row[0]](s)
-				next, entries, err := lifecycle.Step(s.Proposal, command, s.world)
+				outcome := lifecycle.Step(s.Proposal, command, s.world)
+				next, entries, err := outcome.Proposal, outcome.Entries, outcome.Refusal
 
 				got := string(next.State)
 				if refusal, ok := errors.AsType[*approval.Error](err); ok && refusal.Code == approval.ErrWrongState && refusal.State == state {
@@ -232,14 +240,47 @@ func TestAnApproversEditIsLimitedAndNeverRunsUnasked(t *testing.T) {
 
 func TestALapsedApprovalStopsCounting(t *testing.T) {
 	s := newScene(false, approval.Policy{Groups: []string{"support"}, Quorum: 2}).approvedBy(ana)
-	s.world.Approvers["ana"] = approval.Person("ana", "sales")
+	s.world.Approvers["ana"] = lifecycle.Approver{Principal: approval.Person("ana", "sales")}
 	if s.approvedBy(bea); s.State != approval.Pending || len(s.Decisions) != 1 {
 		t.Fatalf("%s with %v", s.State, s.Decisions)
 	}
-	s.world.Approvers["ana"] = ana
-	s.approvedBy(ana).world.Approvers["bea"] = approval.Principal{}
+	s.world.Approvers["ana"] = lifecycle.Approver{Principal: ana}
+	s.approvedBy(ana).world.Approvers["bea"] = lifecycle.Approver{}
 	if err := s.try(s.claim()); !errors.Is(err, approval.ErrWrongState) || s.State != approval.Pending || s.Revision != 2 {
 		t.Errorf("%s at revision %d, %v", s.State, s.Revision, err)
+	}
+}
+
+func TestAnApproverWhoIsMissingFromTheWorldCountsForNothing(t *testing.T) {
+	s := newScene(false, approval.Policy{Quorum: 2}).approvedBy(ana)
+	known := s.world.Approvers
+
+	s.world.Approvers = nil
+	if err := s.try(s.decision(bea, approval.Approve)); !errors.Is(err, errQuestion) || s.State != approval.Pending {
+		t.Errorf("the second approval left it %s: %v", s.State, err)
+	}
+	s.world.Approvers = known
+	s.approvedBy(bea)
+
+	s.world.Approvers = map[string]lifecycle.Approver{"bea": known["bea"]}
+	outcome := lifecycle.Step(s.Proposal, s.claim(), s.world)
+	if outcome.Done() || len(outcome.Entries) > 0 || !slices.Equal(outcome.Question.Approvers, []string{"ana"}) {
+		t.Errorf("the claim gave %+v", outcome)
+	}
+}
+
+func TestARightThatWasGivenBackRevivesNoApproval(t *testing.T) {
+	later := time.Unix(1e9, 0).Add(time.Second)
+	for name, now := range map[string]lifecycle.Approver{
+		"disabled":          {Principal: ana, DisabledAt: later},
+		"out of the group":  {Principal: ana, LeftAt: map[string]time.Time{"support": later}},
+		"without any right": {},
+	} {
+		s := sceneIn(approval.Approved, false)
+		s.world.Approvers["ana"] = now
+		if err := s.try(s.claim()); !errors.Is(err, approval.ErrWrongState) || s.State != approval.Pending {
+			t.Errorf("%s: %s, %v", name, s.State, err)
+		}
 	}
 }
 

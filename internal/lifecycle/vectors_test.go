@@ -41,11 +41,13 @@ func TestTheDocumentedVectors(t *testing.T) {
 	documented(definition.Hash)
 
 	world := lifecycle.World{Now: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Actions: map[string]lifecycle.Definition{"refund": definition}}
-	p, _, err := lifecycle.Step(lifecycle.Proposal{}, lifecycle.Propose{
+	world.History.OpenLimit = 1
+	outcome := lifecycle.Step(lifecycle.Proposal{}, lifecycle.Propose{
 		By: bot, ID: "00000000-0000-7000-8000-000000000001", Salt: "SALT",
 		Request: approval.Request{Action: "refund", Arguments: arguments, Scope: "customer-17"},
 	}, world)
-	ok(err)
+	ok(outcome.Refusal)
+	p := outcome.Proposal
 	documented(p.Digest)
 
 	head := auditlog.Start

@@ -2,10 +2,13 @@ package store
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/secret"
 )
 
 // Only the gate holds a [Store], and with it the power to save a proposal and to sign. Every other part of a service
@@ -15,19 +18,15 @@ import (
 type narrowTx struct {
 	Reader
 	// Time is that of the whole write.
-	Time time.Time
-	tx   *Tx
+	Time  time.Time
+	whole *Tx
 }
 
-func narrow(tx *Tx) narrowTx { return narrowTx{Reader: tx.Reader, Time: tx.Time, tx: tx} }
-
-func (n narrowTx) exec(ctx context.Context, query string, args ...any) error {
-	return n.tx.exec(ctx, query, args...)
-}
+func narrow(tx *Tx) narrowTx { return narrowTx{Reader: tx.Reader, Time: tx.Time, whole: tx} }
 
 // Log adds a record to the log. It cannot name a proposal.
 func (n narrowTx) Log(event auditlog.Event, by approval.Principal, details auditlog.Details) error {
-	return n.tx.Append(auditlog.Entry{Subject: auditlog.Subject{Event: event}.By(by), Details: details})
+	return n.whole.Append(auditlog.Entry{Subject: auditlog.Subject{Event: event}.By(by), Details: details})
 }
 
 // Accounts can change people, agents and their credentials.
@@ -76,8 +75,53 @@ type Memos struct{ store *Store }
 // Memos returns the store's memos.
 func (s *Store) Memos() Memos { return Memos{store: s} }
 
+// memoKey is a hash, so that the table keeps no customer's name or arguments.
+func memoKey(parts []string) string { return secret.Hash(fmt.Sprintf("%q", parts)) }
+
+// Remember keeps a value under a key, unless the key is taken. It also clears out the memos that have expired.
+func (m Memos) Remember(ctx context.Context, value string, lifetime time.Duration, key ...string) (kept bool, err error) {
+	return Transact(ctx, m.store, Hint{}, func(ctx context.Context, tx *Tx) (bool, error) {
+		if err := tx.exec(ctx, `DELETE FROM visto_memos WHERE expires_at <= $1`, tx.Time.UnixMilli()); err != nil {
+			return false, err
+		}
+		const insert = `INSERT INTO visto_memos (key_hash, value, expires_at) VALUES ($1, $2, $3)
+			ON CONFLICT DO NOTHING RETURNING value`
+		inserted, err := all(ctx, tx.db, scanValue[string], insert, memoKey(key), value, tx.Time.Add(lifetime).UnixMilli())
+		return len(inserted) > 0, err
+	})
+}
+
+// Recall returns the value under a key, or "".
+func (m Memos) Recall(ctx context.Context, key ...string) (string, error) {
+	const query = `SELECT value FROM visto_memos WHERE key_hash = $1 AND expires_at > $2`
+	value, err := one(ctx, m.store.db, scanValue[string], query, memoKey(key), m.store.Now().UnixMilli())
+	if errors.Is(err, ErrNotFound) {
+		return "", nil
+	}
+	return value, err
+}
+
+// ForgetKey removes what is under a key.
+func (m Memos) ForgetKey(ctx context.Context, key ...string) error {
+	return m.store.Write(ctx, func(ctx context.Context, tx *Tx) error {
+		return tx.exec(ctx, `DELETE FROM visto_memos WHERE key_hash = $1`, memoKey(key))
+	})
+}
+
+// Forget removes a value, under all of its keys.
+func (m Memos) Forget(ctx context.Context, value string) error {
+	return m.store.Write(ctx, func(ctx context.Context, tx *Tx) error {
+		return tx.exec(ctx, `DELETE FROM visto_memos WHERE value = $1`, value)
+	})
+}
+
 // Refusals can put on record an attempt that was refused before it reached the gate.
 type Refusals struct{ store *Store }
 
 // Refusals returns the store's log of refusals.
 func (s *Store) Refusals() Refusals { return Refusals{store: s} }
+
+// LogRefusal works as [Store.LogRefusal] does, for an attempt that concerns no proposal.
+func (r Refusals) LogRefusal(ctx context.Context, by approval.Principal, details auditlog.Details) error {
+	return r.store.LogRefusal(ctx, auditlog.Subject{}.By(by), details)
+}

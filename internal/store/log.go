@@ -9,24 +9,18 @@ import (
 	"math"
 	"time"
 
-	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
 )
 
-// Refusals logged in a minute, so that a caller in a loop cannot fill the disk.
 const (
-	refusalsPerCaller = 60
-	refusalsInAll     = 600
-)
-
-const (
-	recordColumns  = `seq, at, event, proposal, action, revision, digest, state, actor, actor_kind, method, details_hash, hash, salt, details`
-	recordsPerRead = 100
+	recordColumns = `seq, at, event, proposal, action, revision, digest, state, actor, actor_kind, method,
+		details_hash, hash, salt, details`
+	selectRecords = `SELECT ` + recordColumns + ` FROM visto_log`
 )
 
 var intoLog = &insertion{into: `visto_log (` + recordColumns + `)`}
 
-// Append adds entries to the log.
+// Append adds entries to the log. They are committed with the rest of the transaction, or not at all.
 func (tx *Tx) Append(entries ...auditlog.Entry) error {
 	for _, entry := range entries {
 		r, err := tx.head.Append(entry, tx.Time, rand.Text())
@@ -34,48 +28,64 @@ func (tx *Tx) Append(entries ...auditlog.Entry) error {
 			return err
 		}
 		tx.records = append(tx.records, []any{
-			r.Seq, tx.Time.UnixMilli(), string(r.Event), r.Proposal, r.Action, int64(r.Revision), r.Digest, string(r.State),
-			r.Actor, string(r.ActorKind), r.Method, r.DetailsHash, r.Hash, r.Salt, string(r.Details),
+			r.Seq, tx.Time.UnixMilli(), string(r.Event), r.Proposal, r.Action, int64(r.Revision), r.Digest,
+			string(r.State), r.Actor, string(r.ActorKind), r.Method, r.DetailsHash, r.Hash, r.Salt, string(r.Details),
 		})
 		tx.touched = append(tx.touched, r.Proposal)
 	}
 	return nil
 }
 
-// LogRefusal works as [Store.LogRefusal] does, for an attempt that concerns no proposal.
-func (r Refusals) LogRefusal(ctx context.Context, by approval.Principal, details auditlog.Details) error {
-	return r.store.LogRefusal(ctx, auditlog.Subject{}.By(by), details)
-}
+// These many refusals are logged in a minute, so that a caller in a loop cannot fill the disk.
+const (
+	refusalsPerCaller = 60
+	refusalsInAll     = 600
+)
 
-// LogRefusal records a refused attempt, unless there have been too many. The
-// next one that is recorded says how many were left out.
+// LogRefusal records a refused attempt, unless there have been too many. The next one that is recorded says how many
+// were left out.
 func (s *Store) LogRefusal(ctx context.Context, subject auditlog.Subject, details auditlog.Details) error {
 	if !s.refusals.Allow(subject.Actor, time.Now()) {
-		s.unlogged.Add(1)
+		s.unloggedRefusals.Add(1)
 		return nil
 	}
-	if unlogged := s.unlogged.Swap(0); unlogged > 0 {
+	if unlogged := s.unloggedRefusals.Swap(0); unlogged > 0 {
 		details["unlogged_before"] = unlogged
 	}
 	subject.Event = auditlog.Refused
 	s.report([]Event{{Subject: subject, Code: fmt.Sprint(details["code"])}})
-	// A caller who hangs up does not thereby stay off the record.
+
+	// A caller must not be able to stay off the record by hanging up.
 	return s.Write(context.WithoutCancel(ctx), func(_ context.Context, tx *Tx) error {
 		return tx.Append(auditlog.Entry{Subject: subject, Details: details})
 	})
 }
 
-func scanRecord(from row) (r auditlog.Record, err error) {
+func scanRecord(from row) (auditlog.Record, error) {
+	var r auditlog.Record
 	var at int64
-	err = from.Scan(&r.Seq, &at, &r.Event, &r.Proposal, &r.Action, &r.Revision, &r.Digest, &r.State,
+	err := from.Scan(&r.Seq, &at, &r.Event, &r.Proposal, &r.Action, &r.Revision, &r.Digest, &r.State,
 		&r.Actor, &r.ActorKind, &r.Method, &r.DetailsHash, &r.Hash, &r.Salt, (*[]byte)(&r.Details))
 	r.At = fromMilliseconds(at).Format(auditlog.TimeLayout)
 	return r, err
 }
 
+// Record returns the record with a number, or [ErrNotFound].
+func (r Reader) Record(ctx context.Context, seq int64) (auditlog.Record, error) {
+	return one(ctx, r.db, scanRecord, selectRecords+` WHERE seq = $1`, seq)
+}
+
 // History returns one proposal's records.
 func (r Reader) History(ctx context.Context, id string) ([]auditlog.Record, error) {
-	return all(ctx, r.db, scanRecord, `SELECT `+recordColumns+` FROM visto_log WHERE proposal = $1 ORDER BY seq`, id)
+	return all(ctx, r.db, scanRecord, selectRecords+` WHERE proposal = $1 ORDER BY seq`, id)
+}
+
+// RecordsAfter returns the records of some events that come after a number.
+func (r Reader) RecordsAfter(ctx context.Context, seq int64, events ...auditlog.Event) ([]auditlog.Record, error) {
+	var c conditions
+	c.add("event IN " + list(&c, events))
+	c.add("seq > " + c.param(seq))
+	return all(ctx, r.db, scanRecord, selectRecords+c.where()+` ORDER BY seq`, c.args...)
 }
 
 // Checkpoint returns the signed head of the log, unchecked.
@@ -83,52 +93,55 @@ func (r Reader) Checkpoint(ctx context.Context) (string, error) {
 	return one(ctx, r.db, scanValue[string], `SELECT checkpoint FROM visto_head`)
 }
 
-func logSize(ctx context.Context, db querier) (int64, error) {
-	return one(ctx, db, scanValue[int64], `SELECT size FROM visto_head`)
+func (r Reader) logSize(ctx context.Context) (int64, error) {
+	return one(ctx, r.db, scanValue[int64], `SELECT size FROM visto_head`)
 }
 
-// RecordsAfter returns the later records of some events.
-func (r Reader) RecordsAfter(ctx context.Context, seq int64, events ...auditlog.Event) ([]auditlog.Record, error) {
-	list, args := inList(events)
-	return all(ctx, r.db, scanRecord, fmt.Sprintf(`SELECT %s FROM visto_log WHERE event IN %s AND seq > $%d ORDER BY seq`, recordColumns, list, len(args)+1), append(args, seq)...)
-}
-
-// Log yields the whole log, with its checkpoint on the last record. It reads one
-// snapshot, since an erasure changes earlier records. No write waits for it.
+// Log yields the whole log, with its checkpoint on the last record. It reads one snapshot, since an erasure changes
+// earlier records. No write waits for it.
 func (r Reader) Log(ctx context.Context) iter.Seq2[auditlog.Record, error] {
 	return func(yield func(auditlog.Record, error) bool) {
-		snapshot, err := r.readers.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
-		if err == nil {
-			defer func() { _ = snapshot.Rollback() }()
-			err = readLog(ctx, snapshot, yield)
-		}
-		if err != nil {
+		if err := r.readLog(ctx, yield); err != nil {
 			yield(auditlog.Record{}, err)
 		}
 	}
 }
 
-func readLog(ctx context.Context, db querier, yield func(auditlog.Record, error) bool) error {
-	// The end comes from the rows, so that one put outside the chain is seen.
+const recordsPerRead = 100
+
+func (r Reader) readLog(ctx context.Context, yield func(auditlog.Record, error) bool) error {
+	snapshot, err := r.readers.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = snapshot.Rollback() }()
+
+	// The last number comes from the rows and not from the head, so that a row put outside the chain is seen.
+	var checkpoint string
 	var last int64
-	checkpoint, err := one(ctx, db, func(from row) (checkpoint string, err error) {
-		err = from.Scan(&checkpoint, &last)
-		return checkpoint, err
-	}, `SELECT checkpoint, (SELECT coalesce(max(seq), 0) FROM visto_log) FROM visto_head`)
-	for after := int64(math.MinInt64); err == nil; {
-		var records []auditlog.Record
-		records, err = all(ctx, db, scanRecord, `SELECT `+recordColumns+` FROM visto_log WHERE seq > $1 ORDER BY seq LIMIT $2`, after, recordsPerRead)
+	const selectEnd = `SELECT checkpoint, (SELECT coalesce(max(seq), 0) FROM visto_log) FROM visto_head`
+	if _, err := one(ctx, snapshot, scanInto(&checkpoint, &last), selectEnd); err != nil {
+		return err
+	}
+
+	const selectPage = selectRecords + ` WHERE seq > $1 ORDER BY seq LIMIT $2`
+	after := int64(math.MinInt64)
+	for {
+		records, err := all(ctx, snapshot, scanRecord, selectPage, after, recordsPerRead)
+		if err != nil {
+			return err
+		}
 		for _, record := range records {
-			if after = record.Seq; after == last {
+			if record.Seq == last {
 				record.Checkpoint = checkpoint
 			}
 			if !yield(record, nil) {
 				return nil
 			}
+			after = record.Seq
 		}
 		if len(records) < recordsPerRead {
-			break
+			return nil
 		}
 	}
-	return err
 }

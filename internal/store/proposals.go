@@ -1,134 +1,137 @@
 package store
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	jsonv2 "github.com/go-json-experiment/json"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/secret"
 )
 
-const openStates = `('pending', 'approved', 'running', 'unknown')`
+// A storedProposal is a proposal with its place in the order: the number of its first log record.
+type storedProposal struct {
+	lifecycle.Proposal
+	seq int64
+}
+
+// Save stores the outcome of a step: the proposal, and the log entries that say how it came to be so. It is the only
+// way in which a proposal is written. Unless the proposal is new, this transaction must have read it.
+func (tx *Tx) Save(ctx context.Context, outcome lifecycle.Outcome) error {
+	if len(outcome.Entries) == 0 {
+		return nil
+	}
+	next := outcome.Proposal
+	stored := tx.proposals[next.ID]
+	if stored == nil {
+		stored = &txProposal{storedProposal: storedProposal{seq: tx.head.Size + 1}}
+		tx.proposals[next.ID] = stored
+	} else {
+		tx.count(stored.Proposal, -1)
+	}
+	tx.count(next, 1)
+
+	for _, entry := range outcome.Entries {
+		tx.events = append(tx.events, Event{Subject: entry.Subject, Waited: tx.Time.Sub(next.RevisedAt)})
+		if entry.Event.BeginsRevision() {
+			stored.revised = true
+		}
+		if entry.Event == auditlog.Erased {
+			if err := tx.erase(ctx, stored.storedProposal, entry); err != nil {
+				return err
+			}
+		}
+	}
+	if !stored.changed {
+		stored.changed = true
+		tx.changed = append(tx.changed, stored)
+	}
+	stored.Proposal = next
+	return tx.Append(outcome.Entries...)
+}
+
+var (
+	intoProposals = &insertion{
+		into: `visto_proposals (seq, id, action, definition, proposer, process, scope, claimable,
+			audience, barred, state, deadline, ended_at, arguments, body)`,
+		onConflict: `ON CONFLICT (seq) DO UPDATE SET audience = excluded.audience, barred = excluded.barred,
+			state = excluded.state, deadline = excluded.deadline, ended_at = excluded.ended_at,
+			arguments = excluded.arguments, body = excluded.body`,
+	}
+	intoFingerprints = &insertion{
+		into:       `visto_fingerprints (fingerprint, seq)`,
+		onConflict: `ON CONFLICT DO NOTHING`,
+	}
+	intoTexts = &insertion{
+		into:       `visto_texts (seq, folded)`,
+		onConflict: `ON CONFLICT (seq) DO UPDATE SET folded = excluded.folded`,
+	}
+)
+
+// proposalRow has the proposal in its last two columns. The others repeat parts of it, for searching.
+func (tx *Tx) proposalRow(p storedProposal) ([]any, error) {
+	encoded, err := jsonv2.Marshal(&p.Proposal)
+	if err != nil {
+		return nil, err
+	}
+	body := string(encoded)
+	tx.decoded.keep(p, body)
+
+	var deadline, endedAt any
+	if at, hasDeadline := p.Deadline(); hasDeadline {
+		deadline = at.UnixMilli()
+	}
+	if !p.State.Open() && !p.Erased {
+		endedAt = p.UpdatedAt.UnixMilli()
+	}
+	return []any{
+		p.seq, p.ID, p.Action, p.Definition, proposerKey(p.ProposerKind, p.Proposer), p.Process, p.Scope, p.Claimable,
+		nameSet(p.Groups...), cannotAct(p.Proposal), string(p.State), deadline, endedAt, string(p.Arguments), body,
+	}, nil
+}
 
 func proposerKey(kind approval.Kind, name string) string { return string(kind) + ":" + name }
 
-// set writes names so that SQL can look for one. No name has a line break.
-func set(names ...string) string {
+// nameSet writes names so that SQL can look for one of them. No name has a line break.
+func nameSet(names ...string) string {
 	if len(names) == 0 {
 		return ""
 	}
 	return "\n" + strings.Join(names, "\n") + "\n"
 }
 
-func barred(p lifecycle.Proposal) string {
+// cannotAct names those for whom the proposal is not waiting: its proposer, and whoever has approved it already.
+func cannotAct(p lifecycle.Proposal) string {
 	names := []string{p.Proposer}
 	if p.State == approval.Pending {
 		for _, decision := range p.Decisions {
 			names = append(names, decision.By)
 		}
 	}
-	return strings.ToLower(set(names...))
+	return strings.ToLower(nameSet(names...))
 }
 
-var (
-	intoProposals = &insertion{
-		into: `visto_proposals (seq, id, action, definition, proposer, process, scope, claimable, audience, barred, state, deadline, ended_at, arguments, body)`,
-		onConflict: `ON CONFLICT (seq) DO UPDATE SET audience = excluded.audience, barred = excluded.barred, state = excluded.state,
-			deadline = excluded.deadline, ended_at = excluded.ended_at, arguments = excluded.arguments, body = excluded.body`,
-	}
-	intoFingerprints = &insertion{into: `visto_fingerprints (fingerprint, seq)`, onConflict: `ON CONFLICT DO NOTHING`}
-	intoTexts        = &insertion{into: `visto_texts (seq, folded)`, onConflict: `ON CONFLICT (seq) DO UPDATE SET folded = excluded.folded`}
-)
-
-// Save stores a proposal, which this transaction has read unless it is new, with
-// the entries that say how it came to be so. Without entries nothing has changed.
-func (tx *Tx) Save(ctx context.Context, p lifecycle.Proposal, entries []auditlog.Entry) error {
-	if len(entries) == 0 {
+func fingerprintRows(p storedProposal) [][]any {
+	if !p.NeedsPerson() {
 		return nil
 	}
-	h := tx.proposals[p.ID]
-	if h == nil {
-		h = &held{numbered: numbered{seq: tx.head.Size + 1}}
-		tx.proposals[p.ID] = h
-	} else {
-		tx.count(h.Proposal, -1)
-	}
-	tx.count(p, 1)
-	for _, entry := range entries {
-		if tx.events = append(tx.events, Event{Subject: entry.Subject, Waited: tx.Time.Sub(p.RevisedAt)}); entry.Event == auditlog.Erased {
-			if err := tx.erase(ctx, h.numbered, entry); err != nil {
-				return err
-			}
-		}
-	}
-	if !h.changed {
-		tx.changed = append(tx.changed, h)
-	}
-	h.Proposal, h.changed, h.revised = p, true, h.revised || slices.ContainsFunc(entries, lifecycle.BeginsRevision)
-	return tx.Append(entries...)
-}
-
-func (tx *Tx) proposalRow(p numbered) ([]any, error) {
-	encoded, err := json.Marshal(&p.Proposal)
-	if err != nil {
-		return nil, err
-	}
-	body := string(encoded)
-	tx.decoded.keep(p, body)
-	var deadline, endedAt any
-	if at, timed := p.Deadline(); timed {
-		deadline = at.UnixMilli()
-	} else if !p.State.Open() && !p.Erased {
-		endedAt = p.UpdatedAt.UnixMilli()
-	}
-	return []any{
-		p.seq, p.ID, p.Action, p.Definition, proposerKey(p.ProposerKind, p.Proposer), p.Process, p.Scope, p.Claimable,
-		set(p.Groups...), barred(p.Proposal), string(p.State), deadline, endedAt, string(p.Arguments), body,
-	}, nil
-}
-
-func fingerprintRows(p numbered) (rows [][]any) {
+	var rows [][]any
 	for _, fingerprint := range p.Fingerprints {
-		if p.NeedsPerson() {
-			rows = append(rows, []any{fingerprint, p.seq})
-		}
+		rows = append(rows, []any{fingerprint, p.seq})
 	}
 	return rows
 }
 
-func textRow(p numbered) []any {
-	return []any{p.seq, searchable(strings.Join([]string{p.ID, p.Action, p.Proposer, p.Scope, p.Reason, string(p.Arguments)}, " "))}
-}
-
-type numbered struct {
-	lifecycle.Proposal
-	seq int64
-}
-
-const selectProposals = `SELECT seq, id, arguments, body FROM visto_proposals`
-
-func (r Reader) scanProposal(from row) (p numbered, err error) {
-	var id, body string
-	var arguments []byte
-	if err := from.Scan(&p.seq, &id, &arguments, &body); err != nil {
-		return p, err
-	}
-	var known bool
-	if p.Proposal, known = r.decoded.find(p.seq, body); !known {
-		err = json.Unmarshal([]byte(body), &p.Proposal)
-	}
-	if p.Arguments = arguments; err != nil || p.ID != id {
-		return p, fmt.Errorf("stored proposal %d is damaged: %w", p.seq, cmp.Or(err, errors.New("it has another's id")))
-	}
-	return p, nil
+func textRow(p storedProposal) []any {
+	texts := []string{p.ID, p.Action, p.Proposer, p.Scope, p.Reason, string(p.Arguments)}
+	return []any{p.seq, searchable(strings.Join(texts, " "))}
 }
 
 // Proposal returns the proposal with the id, or [ErrNotFound].
@@ -137,28 +140,139 @@ func (r Reader) Proposal(ctx context.Context, id string) (lifecycle.Proposal, er
 		return r.tx.proposals[id].Proposal, nil
 	}
 	p, err := one(ctx, r.db, r.scanProposal, selectProposals+` WHERE id = $1`, id)
-	if r.tx != nil && err == nil {
-		r.tx.proposals[id] = &held{numbered: p}
+	if err != nil {
+		return lifecycle.Proposal{}, err
 	}
-	return p.Proposal, err
+	if r.tx != nil {
+		r.tx.proposals[id] = &txProposal{storedProposal: p}
+	}
+	return p.Proposal, nil
 }
 
-// Twins returns the proposals with a fingerprint that are open or ended after since, newest first.
-func (tx *Tx) Twins(ctx context.Context, fingerprint string, since time.Time) ([]lifecycle.Twin, error) {
-	if tx.hasUnsent(fingerprint) {
+const selectProposals = `SELECT seq, id, arguments, body FROM visto_proposals`
+
+func (r Reader) scanProposal(from row) (storedProposal, error) {
+	var p storedProposal
+	var id, body string
+	var arguments []byte
+	if err := from.Scan(&p.seq, &id, &arguments, &body); err != nil {
+		return storedProposal{}, err
+	}
+	if cached, found := r.decoded.find(p.seq, body); found {
+		p.Proposal = cached
+	} else if err := jsonv2.Unmarshal([]byte(body), &p.Proposal); err != nil {
+		return storedProposal{}, fmt.Errorf("stored proposal %d is damaged: %w", p.seq, err)
+	}
+	if p.ID != id {
+		return storedProposal{}, fmt.Errorf("stored proposal %d is damaged: it has another's id", p.seq)
+	}
+	p.Arguments = arguments
+	return p, nil
+}
+
+const (
+	decodeCacheSlots = 256
+	longestCached    = 4 << 10
+)
+
+// A decodeCache saves decoding a body that this process has just written. It answers only for the very bytes that were
+// read from the database, so what is stored still has the last word.
+type decodeCache struct {
+	mu    sync.Mutex
+	slots [decodeCacheSlots]decodedBody
+}
+
+type decodedBody struct {
+	body     string
+	proposal lifecycle.Proposal
+}
+
+func (c *decodeCache) keep(p storedProposal, body string) {
+	if len(body) > longestCached {
+		return
+	}
+	// These two are not in the body.
+	p.Arguments = nil
+	p.Paused = false
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.slots[p.seq%decodeCacheSlots] = decodedBody{body: body, proposal: p.Proposal}
+}
+
+func (c *decodeCache) find(seq int64, body string) (lifecycle.Proposal, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	slot := &c.slots[max(seq, 0)%decodeCacheSlots]
+	if body == "" || slot.body != body {
+		return lifecycle.Proposal{}, false
+	}
+	return slot.proposal, true
+}
+
+// SameRequests returns the proposals with a fingerprint that are open or that ended after a time, newest first.
+func (tx *Tx) SameRequests(ctx context.Context, fingerprint string, since time.Time) ([]lifecycle.Earlier, error) {
+	hasFingerprint := func(p *txProposal) bool { return slices.Contains(p.Fingerprints, fingerprint) }
+	if slices.ContainsFunc(tx.changed, hasFingerprint) {
+		// The query would miss what has not been sent yet.
 		if err := tx.flush(ctx); err != nil {
 			return nil, err
 		}
-	} else if tx.unseen[fingerprint] {
+	}
+	if tx.newFingerprints[fingerprint] {
 		return nil, nil
 	}
-	scan := func(from row) (twin lifecycle.Twin, err error) {
-		var endedAt, deadline int64
-		err = from.Scan(&twin.ID, &twin.State, &twin.Definition, &endedAt, &deadline)
-		twin.EndedAt, twin.Deadline = fromMilliseconds(endedAt), fromMilliseconds(deadline)
-		return twin, err
-	}
-	return all(ctx, tx.db, scan, `SELECT id, state, definition, coalesce(ended_at, 0), coalesce(deadline, 0)
+	const query = `SELECT id, state, definition, coalesce(ended_at, 0), coalesce(deadline, 0)
 		FROM visto_fingerprints f JOIN visto_proposals p ON p.seq = f.seq
-		WHERE fingerprint = $1 AND coalesce(ended_at, $2) >= $2 ORDER BY f.seq DESC`, fingerprint, since.UnixMilli())
+		WHERE fingerprint = $1 AND coalesce(ended_at, $2) >= $2 ORDER BY f.seq DESC`
+	return all(ctx, tx.db, scanEarlier, query, fingerprint, since.UnixMilli())
+}
+
+func scanEarlier(from row) (lifecycle.Earlier, error) {
+	var earlier lifecycle.Earlier
+	var endedAt, deadline int64
+	err := from.Scan(&earlier.ID, &earlier.State, &earlier.Definition, &endedAt, &deadline)
+	earlier.EndedAt = fromMilliseconds(endedAt)
+	earlier.Deadline = fromMilliseconds(deadline)
+	return earlier, err
+}
+
+// A KeyUse is what an idempotency key stands for: a proposal, and the [Store.RequestHash] that the key came with.
+type KeyUse struct{ Proposal, Request string }
+
+// KeyUse returns that of a proposer's idempotency key, or [ErrNotFound].
+func (r Reader) KeyUse(ctx context.Context, by approval.Principal, key string) (KeyUse, error) {
+	var use KeyUse
+	const query = `SELECT proposal, request FROM visto_idempotency_keys WHERE proposer = $1 AND key_hash = $2`
+	scan := scanInto(&use.Proposal, &use.Request)
+	_, err := one(ctx, r.db, scan, query, proposerKey(by.Kind, by.Name), secret.Hash(key))
+	return use, err
+}
+
+// SaveKeyUse ties an idempotency key to a proposal. It is never removed, so even a very late retry starts nothing.
+func (tx *Tx) SaveKeyUse(ctx context.Context, by approval.Principal, key string, use KeyUse) error {
+	const query = `INSERT INTO visto_idempotency_keys (proposer, key_hash, proposal, request) VALUES ($1, $2, $3, $4)`
+	return tx.exec(ctx, query, proposerKey(by.Kind, by.Name), secret.Hash(key), use.Proposal, use.Request)
+}
+
+// Pauses returns those in force. A write has them already, from the row that it locked.
+func (r Reader) Pauses(ctx context.Context) ([]approval.Pause, error) {
+	if r.tx != nil {
+		return r.tx.pauses, nil
+	}
+	return one(ctx, r.db, scanJSON[[]approval.Pause], `SELECT pauses FROM visto_head`)
+}
+
+// SavePauses replaces the pauses, and logs that.
+func (tx *Tx) SavePauses(ctx context.Context, change lifecycle.PauseChange) error {
+	encoded, err := jsonv2.Marshal(change.Pauses)
+	if err != nil {
+		return err
+	}
+	if err := tx.exec(ctx, `UPDATE visto_head SET pauses = $1`, string(encoded)); err != nil {
+		return err
+	}
+	tx.pauses = change.Pauses
+	tx.touched = append(tx.touched, everyProposal)
+	return tx.Append(change.Entry)
 }

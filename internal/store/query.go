@@ -1,14 +1,33 @@
 package store
 
 import (
-	"cmp"
 	"context"
+	"database/sql"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	jsonv2 "github.com/go-json-experiment/json"
 )
+
+// This file has the small tools with which the others write and run their SQL. A value never becomes part of a query's
+// text: it always goes in as a parameter.
+
+// A Statement is SQL with its parameters.
+type Statement struct {
+	SQL  string
+	Args []any
+}
+
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
 
 type row interface{ Scan(into ...any) error }
 
+// all runs a query and returns every row.
 func all[T any](ctx context.Context, db querier, scan func(row) (T, error), query string, args ...any) ([]T, error) {
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
@@ -26,25 +45,47 @@ func all[T any](ctx context.Context, db querier, scan func(row) (T, error), quer
 	return found, rows.Err()
 }
 
-func one[T any](ctx context.Context, db querier, scan func(row) (T, error), query string, args ...any) (item T, err error) {
+// one runs a query and returns its first row, or [ErrNotFound].
+func one[T any](ctx context.Context, db querier, scan func(row) (T, error), query string, args ...any) (T, error) {
+	var none T
 	found, err := all(ctx, db, scan, query, args...)
-	if len(found) == 0 {
-		return item, cmp.Or(err, ErrNotFound)
+	if err != nil {
+		return none, err
 	}
-	return found[0], err
+	if len(found) == 0 {
+		return none, ErrNotFound
+	}
+	return found[0], nil
 }
 
-func scanValue[T any](r row) (value T, err error) {
-	err = r.Scan(&value)
+func scanValue[T any](from row) (T, error) {
+	var value T
+	err := from.Scan(&value)
 	return value, err
 }
 
-// conditions builds a WHERE clause. Values only ever go in as parameters.
+func scanJSON[T any](from row) (T, error) {
+	var value T
+	body, err := scanValue[[]byte](from)
+	if err != nil {
+		return value, err
+	}
+	err = jsonv2.Unmarshal(body, &value)
+	return value, err
+}
+
+// scanInto is for a query whose one row goes into the caller's variables.
+func scanInto(into ...any) func(row) (struct{}, error) {
+	return func(from row) (struct{}, error) { return struct{}{}, from.Scan(into...) }
+}
+
+// conditions builds a WHERE clause.
 type conditions struct {
 	clauses []string
 	args    []any
 }
 
+// param adds a parameter, and returns the text that stands for it.
 func (c *conditions) param(value any) string {
 	c.args = append(c.args, value)
 	return "$" + strconv.Itoa(len(c.args))
@@ -52,7 +93,7 @@ func (c *conditions) param(value any) string {
 
 func (c *conditions) add(clause string) { c.clauses = append(c.clauses, clause) }
 
-// match compares a column, unless the value is empty.
+// match compares a column with a value, unless the value is empty.
 func (c *conditions) match(column, value string) {
 	if value != "" {
 		c.add(column + " = " + c.param(value))
@@ -64,4 +105,129 @@ func (c *conditions) where() string {
 		return ""
 	}
 	return " WHERE " + strings.Join(c.clauses, " AND ")
+}
+
+// list returns the list for an IN. It is padded with empty texts to a power of two, so that there are few different
+// queries to prepare, and so that it is never empty.
+func list[Text ~string](c *conditions, values []Text) string {
+	length := 1
+	for length < len(values) {
+		length *= 2
+	}
+	padded := make([]Text, length)
+	copy(padded, values)
+
+	params := make([]string, length)
+	for i, value := range padded {
+		params[i] = c.param(string(value))
+	}
+	return "(" + strings.Join(params, ", ") + ")"
+}
+
+// An insertion is an INSERT for any number of rows.
+type insertion struct {
+	into       string
+	onConflict string
+	// queries has the text for each number of rows that has been asked for.
+	queries sync.Map
+}
+
+func (i *insertion) statements(rows [][]any, rowsAtOnce int) []Statement {
+	var statements []Statement
+	for chunk := range slices.Chunk(rows, rowsAtOnce) {
+		values := chunk[0]
+		if len(chunk) > 1 {
+			values = slices.Concat(chunk...)
+		}
+		statements = append(statements, Statement{SQL: i.query(len(chunk), len(chunk[0])), Args: values})
+	}
+	return statements
+}
+
+func (i *insertion) query(rows, columns int) string {
+	if query, known := i.queries.Load(rows); known {
+		return query.(string)
+	}
+	tuples := make([]string, rows)
+	for r := range tuples {
+		params := make([]string, columns)
+		for c := range params {
+			params[c] = "$" + strconv.Itoa(r*columns+c+1)
+		}
+		tuples[r] = "(" + strings.Join(params, ", ") + ")"
+	}
+	query := fmt.Sprintf("INSERT INTO %s VALUES %s %s", i.into, strings.Join(tuples, ", "), i.onConflict)
+	i.queries.Store(rows, query)
+	return query
+}
+
+// A runner is a pool or one connection.
+type runner interface {
+	querier
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
+}
+
+// maxPrepared is far above the number of fixed queries. Listings, whose text varies, make up the rest.
+const maxPrepared = 256
+
+// statements saves a database in this process from parsing a query again. PostgreSQL's driver does that by itself.
+//
+// A prepared statement runs without its context's cancellation. That would cost a goroutine for each query, which is
+// more than most of these queries cost.
+type statements struct {
+	runner
+	mu       sync.Mutex
+	prepared map[string]*sql.Stmt
+}
+
+func withStatements(on runner, driver Driver) runner {
+	if !driver.InProcess {
+		return on
+	}
+	return &statements{runner: on, prepared: map[string]*sql.Stmt{}}
+}
+
+func (s *statements) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	statement := s.find(ctx, query) //nolint:sqlclosecheck // It is kept for the next time.
+	if statement == nil {
+		return s.runner.QueryContext(ctx, query, args...)
+	}
+	return statement.QueryContext(context.WithoutCancel(ctx), args...)
+}
+
+func (s *statements) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	statement := s.find(ctx, query) //nolint:sqlclosecheck // It is kept for the next time.
+	if statement == nil {
+		return s.runner.ExecContext(ctx, query, args...)
+	}
+	return statement.ExecContext(context.WithoutCancel(ctx), args...)
+}
+
+// find returns nil for a query that has to run unprepared. That run then reports any error.
+func (s *statements) find(ctx context.Context, query string) *sql.Stmt {
+	if ctx.Err() != nil {
+		return nil
+	}
+	s.mu.Lock()
+	statement := s.prepared[query]
+	isFull := len(s.prepared) >= maxPrepared
+	s.mu.Unlock()
+	if statement != nil || isFull {
+		return statement
+	}
+	statement, err := s.PrepareContext(ctx, query) //nolint:sqlclosecheck // It lasts as long as its runner.
+	if err != nil {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.prepared[query] = statement
+	return statement
+}
+
+func (s *statements) close() {
+	for _, statement := range s.prepared {
+		_ = statement.Close()
+	}
 }

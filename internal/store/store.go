@@ -1,5 +1,5 @@
-// Package store keeps proposals and the log. It holds all of Visto's SQL,
-// written once for SQLite and PostgreSQL, and makes no decisions.
+// Package store keeps proposals, accounts and the log. It holds all of Visto's SQL, written once for SQLite and
+// PostgreSQL, and makes no decisions.
 package store
 
 import (
@@ -19,76 +19,145 @@ import (
 // ErrNotFound means that no row matches.
 var ErrNotFound = errors.New("not found")
 
-// A Store is an open database. Its own methods read what is committed;
-// changes go through [Store.Write].
-type Store struct {
-	Reader
-	writer *sql.DB
-	key    auditlog.Key
-	// Only the writer touches these three.
-	writing    *connection
-	lastSigned signedHead
-	// clearCopies fires while the database may still have copies of erased texts.
-	clearCopies <-chan time.Time
+// A Driver is all that differs between SQLite and PostgreSQL.
+type Driver struct {
+	// Connect returns a pool for the one writer and a pool for readers.
+	Connect func(context.Context) (writer, readers *sql.DB, err error)
+	// InProcess is set for a database that answers without a network.
+	InProcess bool
+	// KeyFile is where the signing key is kept, unless the caller says otherwise.
+	KeyFile string
 
-	jobs     chan *job
-	watchers watchers
-	// followed is how far into the log the watchers have been told.
-	followed atomic.Int64
-	observer atomic.Pointer[Observer]
-	refusals ratelimit.Limit
-	unlogged atomic.Int64
+	// Begin is the statement that starts a write. If it does not take the lock, ForUpdate makes a SELECT take it.
+	Begin     string
+	ForUpdate string
+	// RowsAtOnce is how many rows one INSERT should take.
+	RowsAtOnce int
+	// Pipeline, if set, runs statements in one round trip, and stops at the first that fails.
+	Pipeline func(context.Context, *sql.Conn, []Statement) error
+	// ClearCopies, if set, removes the copies of old rows that commits leave behind.
+	ClearCopies func(context.Context, *sql.Conn) (cleared bool, err error)
 
-	users      atomic.Int32
-	stopped    <-chan struct{}
-	stop       context.CancelFunc
-	background sync.WaitGroup
+	// Dialect, if set, adapts a migration.
+	Dialect func(script string) string
+	// MigrationLock is SQL that keeps other nodes from migrating at the same time.
+	MigrationLock string
+
+	// Clock is a query for the time in milliseconds. Without one, this machine's clock is used.
+	Clock string
+	// Announce is added to the UPDATE that ends each write. It makes Listen, on every node, call hint with the size
+	// of the log.
+	Announce string
+	Listen   func(ctx context.Context, hint func(size int64))
+	// Poll is how often to look for other processes' writes, hinted at or not.
+	Poll time.Duration
 }
 
-// A Reader queries either the committed rows or a transaction's.
+// A Database says where a store is. It is opaque because the public API passes it along.
+type Database struct {
+	driver       Driver
+	shared       *Store
+	skew         func() time.Duration
+	faultyCommit func(commit func() error) error
+}
+
+// NewDatabase is for the driver packages.
+func NewDatabase(driver Driver) Database { return Database{driver: driver} }
+
+// Lend returns a Database that opens as s, so that a process keeps to one writer. Each Open needs its Close.
+func Lend(s *Store) Database { return Database{shared: s} }
+
+// WithSkew lets a test move the database's clock ahead.
+func WithSkew(database Database, skew func() time.Duration) Database {
+	database.skew = skew
+	return database
+}
+
+// WithFaultyCommit lets a test lose a commit, or report an error for one that landed.
+func WithFaultyCommit(database Database, faulty func(commit func() error) error) Database {
+	database.faultyCommit = faulty
+	return database
+}
+
+// A Reader queries either the committed rows or those of one transaction. It can change nothing.
 type Reader struct {
 	db       querier
 	readers  *sql.DB
 	database Database
 	// clockAhead is how far the database's clock was ahead of this machine's when last read, in milliseconds.
 	clockAhead *atomic.Int64
-	decoded    *decoded
-	tx         *Tx // nil outside a transaction
+	decoded    *decodeCache
+	// tx is nil outside a transaction.
+	tx *Tx
 }
 
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+// A Store is an open database with its signing key. Its own methods read what is committed, and every change goes
+// through [Store.Write].
+type Store struct {
+	Reader
+	writer *sql.DB
+	key    auditlog.Key
+	jobs   chan *job
+
+	// Only the writer's goroutine touches these three.
+	writing    *connection
+	lastSigned signedHead
+	// clearCopies fires while the database may still have copies of erased texts.
+	clearCopies <-chan time.Time
+
+	watchers watchers
+	// followed is how far into the log the watchers have been told.
+	followed atomic.Int64
+	observer atomic.Pointer[Observer]
+
+	refusals         ratelimit.Limit
+	unloggedRefusals atomic.Int64
+
+	// users counts the calls of Open that have not had their Close.
+	users      atomic.Int32
+	stopped    <-chan struct{}
+	stop       context.CancelFunc
+	background sync.WaitGroup
 }
 
 // Open connects, migrates, and makes the signing key if the log is new.
 func Open(ctx context.Context, database Database, keyFile string) (*Store, error) {
-	if database.opened != nil {
-		database.opened.users.Add(1)
-		return database.opened, nil
+	if database.shared != nil {
+		database.shared.users.Add(1)
+		return database.shared, nil
 	}
 	s, err := connect(ctx, database)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.prepare(ctx, cmp.Or(keyFile, database.driver.KeyFile)); err != nil {
+	if err := s.start(ctx, cmp.Or(keyFile, database.driver.KeyFile)); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	size, err := logSize(ctx, s.db)
-	if err == nil {
-		_, err = s.readClock(ctx)
+	return s, nil
+}
+
+// start makes a connected store ready for writes.
+func (s *Store) start(ctx context.Context, keyFile string) error {
+	if err := s.setUp(ctx, keyFile); err != nil {
+		return err
 	}
+	size, err := s.logSize(ctx)
 	if err != nil {
-		return nil, errors.Join(err, s.Close())
+		return err
 	}
-	s.refusals.PerKey, s.refusals.Total = refusalsPerCaller, refusalsInAll
-	s.jobs = make(chan *job)
+	if _, err := s.readClock(ctx); err != nil {
+		return err
+	}
 	s.followed.Store(size)
+	s.refusals.PerKey = refusalsPerCaller
+	s.refusals.Total = refusalsInAll
+	s.jobs = make(chan *job)
 
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s.stopped, s.stop = running.Done(), stop
-	s.background.Go(func() { s.writeBatches(running) })
+	s.background.Go(func() { s.runWriter(running) })
 	s.background.Go(func() { s.followOthers(running) })
-	return s, nil
+	return nil
 }
 
 // Inspect opens an existing store for reading only, which needs no signing key.
@@ -111,31 +180,19 @@ func connect(ctx context.Context, database Database) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the database: %w", err)
 	}
-	s := &Store{writer: writer, stop: func() {}, Reader: Reader{
-		db: withStatements(readers, database.driver), readers: readers, database: database, clockAhead: new(atomic.Int64), decoded: new(decoded),
-	}}
+	reader := Reader{
+		db:         withStatements(readers, database.driver),
+		readers:    readers,
+		database:   database,
+		clockAhead: new(atomic.Int64),
+		decoded:    new(decodeCache),
+	}
+	s := &Store{Reader: reader, writer: writer, stop: func() {}}
 	s.users.Store(1)
 	return s, nil
 }
 
-// prepare does everything in one transaction, so that of two first starts one
-// makes the tables and the key, and the other finds them.
-func (s *Store) prepare(ctx context.Context, keyFile string) error {
-	tx, err := s.writer.BeginTx(ctx, nil)
-	if err != nil {
-		return fmt.Errorf("cannot open the database: %w", err)
-	}
-	defer func() { _ = tx.Rollback() }() // after a commit, nothing is left to undo
-	if err := migrate(ctx, tx, s.database.driver); err != nil {
-		return err
-	}
-	if s.key, err = adoptKey(ctx, tx, keyFile); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-// Close lets the batch being written finish, and disconnects.
+// Close lets the batch that is being written finish, and disconnects.
 func (s *Store) Close() error {
 	if s.users.Add(-1) != 0 {
 		return nil
@@ -146,5 +203,28 @@ func (s *Store) Close() error {
 	return errors.Join(s.readers.Close(), s.writer.Close())
 }
 
-// Key signs this store's checkpoints and receipts.
-func (s *Store) Key() auditlog.Key { return s.key }
+// Now is the time on the clock that all of the database's nodes share. A write goes by [Tx.Time] instead, which is
+// read from that clock after the lock is taken.
+func (r Reader) Now() time.Time { return r.timeAt(time.Now().UnixMilli() + r.clockAhead.Load()) }
+
+// readClock asks the database for the time, and notes how far that is from this machine's.
+func (r Reader) readClock(ctx context.Context) (time.Time, error) {
+	if r.database.driver.Clock == "" {
+		return r.Now(), nil
+	}
+	milliseconds, err := one(ctx, r.db, scanValue[int64], r.database.driver.Clock)
+	if err != nil {
+		return time.Time{}, err
+	}
+	r.clockAhead.Store(milliseconds - time.Now().UnixMilli())
+	return r.timeAt(milliseconds), nil
+}
+
+func (r Reader) timeAt(milliseconds int64) time.Time {
+	if r.database.skew != nil {
+		milliseconds += r.database.skew().Milliseconds()
+	}
+	return fromMilliseconds(milliseconds)
+}
+
+func fromMilliseconds(milliseconds int64) time.Time { return time.UnixMilli(milliseconds).UTC() }

@@ -7,18 +7,22 @@ import (
 	"sync"
 	"time"
 
+	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/lifecycle"
 )
 
+// This file tells the rest of the process of commits: those of its own writer, and those of other processes.
+
+// These stand in place of a proposal's id.
 const (
-	// anything can be watched in place of one proposal.
+	// anything is watched by those who want to hear of every addition to the log.
 	anything = "anything"
-	// everyProposal is what a pause touches.
+	// everyProposal is what a change of the pauses touches.
 	everyProposal = "every"
 )
 
-// A Signal says that a commit may have changed a proposal. If this process has
-// ended it, the signal is that proposal, which is as good as a read. Otherwise it is nil.
+// A Signal says that a commit may have changed a proposal. If this process has ended the proposal, the signal is that
+// proposal, which saves reading it. Otherwise it is nil.
 type Signal = *lifecycle.Proposal
 
 type watchers struct {
@@ -26,32 +30,48 @@ type watchers struct {
 	byID map[string][]chan Signal
 }
 
-// Watch signals after each commit, by any process, that may have changed the
-// proposal. Watch first and read second, or a change can fall between the two.
+// Watch signals after each commit, by any process, that may have changed the proposal. Watch first and read second, or
+// a change can fall between the two.
 func (s *Store) Watch(id string) (changed <-chan Signal, stop func()) {
-	w, signal := &s.watchers, make(chan Signal, 1)
+	signals := make(chan Signal, 1)
+	s.watchers.add(id, signals)
+	return signals, func() { s.watchers.remove(id, signals) }
+}
+
+func (w *watchers) add(id string, signals chan Signal) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.byID == nil {
 		w.byID = map[string][]chan Signal{}
 	}
-	w.byID[id] = append(w.byID[id], signal)
-	return signal, func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.byID[id] = slices.DeleteFunc(w.byID[id], func(c chan Signal) bool { return c == signal })
-		if len(w.byID[id]) == 0 {
-			delete(w.byID, id)
-		}
+	w.byID[id] = append(w.byID[id], signals)
+}
+
+func (w *watchers) remove(id string, signals chan Signal) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.byID[id] = slices.DeleteFunc(w.byID[id], func(other chan Signal) bool { return other == signals })
+	if len(w.byID[id]) == 0 {
+		delete(w.byID, id)
 	}
 }
 
-func (w *watchers) wake(ids []string, committed map[string]*held) {
+func (w *watchers) isEmpty() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.byID) == 0
+}
+
+// wake signals to those who watch the ids. If this process is sure that it made the commit, committed has the proposals.
+func (w *watchers) wake(ids []string, committed map[string]*txProposal) {
+	if len(ids) == 0 {
+		return
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if slices.Contains(ids, everyProposal) {
 		ids = slices.Collect(maps.Keys(w.byID))
-	} else if len(ids) > 0 {
+	} else {
 		ids = append(ids, anything)
 	}
 	for _, id := range ids {
@@ -59,63 +79,91 @@ func (w *watchers) wake(ids []string, committed map[string]*held) {
 		if p := committed[id]; p != nil && !p.State.Open() {
 			ended = &p.Proposal
 		}
-		for _, signal := range w.byID[id] {
-			nudge(signal, ended)
+		for _, signals := range w.byID[id] {
+			signalOnce(signals, ended)
 		}
 	}
 }
 
-func (w *watchers) idle() bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return len(w.byID) == 0
-}
-
-func nudge(signal chan Signal, ended Signal) {
+// signalOnce never waits. If a signal is unread, its reader is going to look anyway.
+func signalOnce(signals chan Signal, signal Signal) {
 	select {
-	case signal <- ended:
+	case signals <- signal:
 	default:
 	}
 }
 
-// followOthers reads the log's tail to learn what other processes changed
-// meanwhile. Its cost grows with the changes, not with the waiters.
+// followOthers learns from the end of the log what other processes have changed. Its cost grows with the changes, and
+// not with the number of watchers.
 func (s *Store) followOthers(ctx context.Context) {
-	driver, hinted := s.database.driver, make(chan Signal, 1)
-	if driver.Listen != nil {
+	hinted := make(chan Signal, 1)
+	if listen := s.database.driver.Listen; listen != nil {
 		hint := func(size int64) {
 			if size > s.followed.Load() {
-				nudge(hinted, nil)
+				signalOnce(hinted, nil)
 			}
 		}
-		s.background.Go(func() { driver.Listen(ctx, hint) })
+		s.background.Go(func() { listen(ctx, hint) })
 	}
-	poll := time.NewTicker(driver.Poll)
+	poll := time.NewTicker(s.database.driver.Poll)
 	defer poll.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-poll.C:
-			_, _ = s.readClock(ctx) // the last reading serves until one succeeds
+			// If this fails, the last reading serves until one succeeds.
+			_, _ = s.readClock(ctx)
 		case <-hinted:
 		}
-		// After an error followed stays where it is, and the next poll catches up.
-		size, err := logSize(ctx, s.db)
+		// If this fails, s.followed stays where it is, and the next poll catches up.
+		_ = s.followLog(ctx)
+	}
+}
+
+func (s *Store) followLog(ctx context.Context) error {
+	size, err := s.logSize(ctx)
+	if err != nil {
+		return err
+	}
+	seen := s.followed.Load()
+	if size <= seen {
+		return nil
+	}
+	if !s.watchers.isEmpty() {
+		const query = `SELECT DISTINCT CASE WHEN event = $3 THEN $4 ELSE proposal END
+			FROM visto_log WHERE seq > $1 AND seq <= $2`
+		ids, err := all(ctx, s.db, scanValue[string], query, seen, size, string(auditlog.Resumed), everyProposal)
 		if err != nil {
-			continue
+			return err
 		}
-		seen := s.followed.Load()
-		if size > seen && !s.watchers.idle() {
-			ids, err := all(ctx, s.db, scanValue[string], `SELECT DISTINCT CASE WHEN event = 'resumed' THEN '`+everyProposal+`' ELSE proposal END
-				FROM visto_log WHERE seq > $1 AND seq <= $2`, seen, size)
-			if err != nil {
-				continue
-			}
-			s.watchers.wake(ids, nil)
-		}
-		if size > seen {
-			s.followed.CompareAndSwap(seen, size)
-		}
+		s.watchers.wake(ids, nil)
+	}
+	s.followed.CompareAndSwap(seen, size)
+	return nil
+}
+
+// An Observer hears of this process's proposals and refusals. It runs in the writer, so it must be quick.
+type Observer func(Event)
+
+// An Event is what an [Observer] hears. It has none of a proposal's texts.
+type Event struct {
+	auditlog.Subject
+	// Waited is how long the proposal's revision had stood.
+	Waited time.Duration
+	// Code is set for a refusal.
+	Code string
+}
+
+// Observe sets the one observer.
+func (s *Store) Observe(observer Observer) { s.observer.Store(&observer) }
+
+func (s *Store) report(events []Event) {
+	observer := s.observer.Load()
+	if observer == nil {
+		return
+	}
+	for _, event := range events {
+		(*observer)(event)
 	}
 }

@@ -2,12 +2,19 @@ package store
 
 import (
 	"context"
+	"database/sql"
+	"database/sql/driver"
 	"errors"
+	"fmt"
 	"time"
 
-	"github.com/visto/visto/approval"
+	jsonv2 "github.com/go-json-experiment/json"
+
 	"github.com/visto/visto/internal/auditlog"
 )
+
+// Each process has one writer. It runs the writes that are waiting in one transaction, under a lock that all nodes
+// share, and answers each caller after the commit. The commit is the slow part, so sharing it is what makes Visto fast.
 
 const (
 	maxBatch     = 128
@@ -17,63 +24,46 @@ const (
 // ErrClosed means that a write was not begun.
 var ErrClosed = errors.New("the database is closed")
 
-// A Tx is a write in progress. No other write, on any node, runs meanwhile.
-type Tx struct {
-	Reader
-	// Time is read from the clock after the lock, and after the write was asked for.
-	Time time.Time
-
-	writing *connection
-	head    auditlog.Head
-	pauses  []approval.Pause
-	touched []string
-	events  []Event
-	batch
-}
-
-func (tx *Tx) exec(ctx context.Context, query string, args ...any) error {
-	_, err := tx.writing.ExecContext(ctx, query, args...)
-	return err
-}
-
-// send stops at an error, after which SQLite may have ended the transaction by itself.
-func (tx *Tx) send(ctx context.Context, statements ...Statement) error {
-	if pipeline := tx.database.driver.Pipeline; pipeline != nil && len(statements) > 1 {
-		return pipeline(ctx, tx.writing.conn, statements)
-	}
-	for _, statement := range statements {
-		if err := tx.exec(ctx, statement.SQL, statement.Args...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
+// A job is one caller's write.
 type job struct {
 	Hint
 	write func(context.Context, *Tx) error
 	done  chan error
 }
 
-// Write runs write in a transaction and returns once that is durable.
-// Concurrent writes share a commit, so write must be quick, must have no
-// effects of its own, and may be run again after a rollback.
+// Write runs write in a transaction, and returns once that is durable. Concurrent writes share a transaction, so write
+// must be quick. It must also have no effect outside the transaction: if another write in it fails, everything is
+// rolled back and write is run again.
 //
-// If write returns an error, nothing of it is stored. Any other error may come
-// from a commit that landed all the same.
+// If write returns an error, nothing of it is stored. Any other error may come from a commit that landed all the same.
 func (s *Store) Write(ctx context.Context, write func(context.Context, *Tx) error) error {
-	return s.WriteOn(ctx, Hint{}, write)
+	return s.submit(ctx, &job{write: write})
 }
 
-// WriteOn is [Store.Write] with a hint.
-func (s *Store) WriteOn(ctx context.Context, hint Hint, write func(context.Context, *Tx) error) error {
+// Transact is [Store.Write] for a write that has a result. The result is returned only if it was committed.
+func Transact[Result any](
+	ctx context.Context, s *Store, hint Hint, write func(context.Context, *Tx) (Result, error),
+) (Result, error) {
+	var result, none Result
+	keepResult := func(ctx context.Context, tx *Tx) (err error) {
+		result, err = write(ctx, tx)
+		return err
+	}
+	if err := s.submit(ctx, &job{Hint: hint, write: keepResult}); err != nil {
+		return none, err
+	}
+	return result, nil
+}
+
+func (s *Store) submit(ctx context.Context, j *job) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	j := &job{hint, write, make(chan error, 1)}
+	j.done = make(chan error, 1)
 	select {
 	case s.jobs <- j:
-		return <-j.done // even if ctx ends: a caller must learn of a claim that was granted
+		// From here the caller waits even if ctx ends, since it must learn of a claim that was granted.
+		return <-j.done
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-s.stopped:
@@ -81,11 +71,13 @@ func (s *Store) WriteOn(ctx context.Context, hint Hint, write func(context.Conte
 	}
 }
 
-func (s *Store) writeBatches(ctx context.Context) {
+func (s *Store) runWriter(ctx context.Context) {
 	for {
 		select {
 		case first := <-s.jobs:
-			s.writeBatch(context.WithoutCancel(ctx), []*job{first}, true)
+			// They are gathered before the lock is asked for, so that all learn together if the database is away.
+			jobs := s.gather([]*job{first})
+			s.writeBatch(context.WithoutCancel(ctx), &batch{jobs: jobs, mayGrow: true})
 		case <-s.clearCopies:
 			s.clearErasedCopies(ctx)
 		case <-ctx.Done():
@@ -94,86 +86,99 @@ func (s *Store) writeBatches(ctx context.Context) {
 	}
 }
 
-// gather adds the writes that are waiting. It never waits for more.
-func (s *Store) gather(batch []*job) []*job {
-	for len(batch) < maxBatch {
-		select {
-		case next := <-s.jobs:
-			batch = append(batch, next)
-		default:
-			return batch
-		}
-	}
-	return batch
+// A batch is the jobs that share one transaction.
+type batch struct {
+	jobs []*job
+	// mayGrow lets the jobs that arrive while the others run join them.
+	mayGrow bool
 }
 
-func (s *Store) writeBatch(ctx context.Context, batch []*job, growing bool) {
-	jobFailed, err := s.transact(ctx, &batch, growing)
-	if jobFailed && len(batch) > 1 {
-		// Nothing was committed. Halving goes on until each failure is one write's own.
-		s.writeBatch(ctx, batch[:len(batch)/2], false)
-		s.writeBatch(ctx, batch[len(batch)/2:], false)
-		return
+// gather adds the jobs that are waiting. It never waits for more.
+func (s *Store) gather(jobs []*job) []*job {
+	for len(jobs) < maxBatch {
+		select {
+		case next := <-s.jobs:
+			jobs = append(jobs, next)
+		default:
+			return jobs
+		}
 	}
-	for _, j := range batch {
+	return jobs
+}
+
+func (b *batch) answer(err error) {
+	for _, j := range b.jobs {
 		j.done <- err
 	}
 }
 
-func (s *Store) transact(ctx context.Context, batch *[]*job, growing bool) (jobFailed bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
+// writeBatch takes the lock, runs the jobs, commits, and answers every job.
+func (s *Store) writeBatch(ctx context.Context, b *batch) {
+	limited, cancel := context.WithTimeout(ctx, batchTimeout)
 	defer cancel()
-	if growing {
-		*batch = s.gather(*batch) // so that, if the database is away, they all learn of it together
-	}
-	tx, err := s.open(ctx)
+
+	tx, err := s.lock(limited)
 	if err != nil {
-		return false, err
+		b.answer(err)
+		return
 	}
-	before := tx.head
-	// Writes that come while the others run still share their commit, which is the dear part.
-	for done := 0; done < len(*batch) && err == nil; {
-		if err, done = tx.run(ctx, (*batch)[done:]), len(*batch); growing && err == nil {
-			*batch = s.gather(*batch)
-		}
+	sizeBefore := tx.head.Size
+	if err := s.runJobs(limited, tx, b); err != nil {
+		s.rollBack(limited)
+		s.retryInHalves(ctx, b, err)
+		return
 	}
-	if err == nil && tx.head != before {
-		err = s.saveHead(ctx, tx)
-	}
-	if jobFailed = err != nil; err == nil {
-		err = s.commit(ctx)
-	}
-	if err != nil {
-		s.rollBack(ctx)
-		s.watchers.wake(tx.touched, nil) // since a commit may have landed all the same
-		return jobFailed, err
+	if err := s.commit(limited); err != nil {
+		// The commit may have landed all the same, so it is never tried again, and watchers are told to look.
+		s.rollBack(limited)
+		s.watchers.wake(tx.touched, nil)
+		b.answer(err)
+		return
 	}
 	s.noteErasures(tx.events)
-	s.followed.CompareAndSwap(before.Size, tx.head.Size)
+	s.followed.CompareAndSwap(sizeBefore, tx.head.Size)
 	s.watchers.wake(tx.touched, tx.proposals)
 	s.report(tx.events)
-	return false, nil
+	b.answer(nil)
 }
 
-// open takes the lock.
-func (s *Store) open(ctx context.Context) (*Tx, error) {
-	if err := s.begin(ctx); err != nil {
-		return nil, err
+// retryInHalves is for a batch that failed before its commit, so that nothing of it is stored. Halving goes on until
+// each failure is the fault of one job.
+func (s *Store) retryInHalves(ctx context.Context, b *batch, err error) {
+	if len(b.jobs) == 1 {
+		b.answer(err)
+		return
 	}
-	tx := &Tx{writing: s.writing, batch: newBatch()}
-	tx.Reader = Reader{s.writing, s.readers, s.database, s.clockAhead, s.decoded, tx}
-	var err error
-	if tx.head, err = s.lockHead(ctx, tx); err != nil {
-		s.discardConnection() // which may lead to a server that has become a standby
-	}
-	return tx, err
+	half := len(b.jobs) / 2
+	s.writeBatch(ctx, &batch{jobs: b.jobs[:half]})
+	s.writeBatch(ctx, &batch{jobs: b.jobs[half:]})
 }
 
+// runJobs leaves the transaction ready to commit, with the log's new end signed.
+func (s *Store) runJobs(ctx context.Context, tx *Tx, b *batch) error {
+	headBefore := tx.head
+	for done := 0; done < len(b.jobs); {
+		if err := tx.run(ctx, b.jobs[done:]); err != nil {
+			return err
+		}
+		done = len(b.jobs)
+		if b.mayGrow {
+			b.jobs = s.gather(b.jobs)
+		}
+	}
+	if tx.head == headBefore {
+		return nil
+	}
+	return s.saveHead(ctx, tx)
+}
+
+// run reads the clock afresh, so that no job goes by a time from before it was asked for.
 func (tx *Tx) run(ctx context.Context, jobs []*job) error {
 	now, err := tx.readClock(ctx)
-	if tx.Time = tx.at(now); err != nil {
+	if err != nil {
 		return err
 	}
+	tx.Time = now
 	if err := tx.prefetch(ctx, jobs); err != nil {
 		return err
 	}
@@ -183,4 +188,119 @@ func (tx *Tx) run(ctx context.Context, jobs []*job) error {
 		}
 	}
 	return nil
+}
+
+// lock starts a transaction and locks the one row of visto_head, which puts the writes of all nodes in one order.
+func (s *Store) lock(ctx context.Context) (*Tx, error) {
+	if err := s.begin(ctx); err != nil {
+		return nil, err
+	}
+	tx := newTx(s.Reader, s.writing)
+	if err := s.lockHead(ctx, tx); err != nil {
+		// The connection may lead to a server that has become a standby.
+		s.discardConnection()
+		return nil, err
+	}
+	return tx, nil
+}
+
+// A signedHead is the end of the log, with the checkpoint that signs it.
+type signedHead struct {
+	auditlog.Head
+	checkpoint string
+}
+
+// lockHead refuses a head that this key did not sign. To extend it would be to sign a log that someone with only the
+// database had rewritten.
+func (s *Store) lockHead(ctx context.Context, tx *Tx) error {
+	var stored signedHead
+	var pauses []byte
+	query := `SELECT size, hash, checkpoint, pauses FROM visto_head` + s.database.driver.ForUpdate
+	if _, err := one(ctx, tx.db, scanInto(&stored.Size, &stored.Hash, &stored.checkpoint, &pauses), query); err != nil {
+		return err
+	}
+	signedHere := stored == s.lastSigned && stored.checkpoint != ""
+	if !signedHere {
+		signed, err := s.key.Public.Open(stored.checkpoint)
+		if err != nil || signed != stored.Head {
+			return errors.New("the log's last checkpoint does not match it: run `visto audit verify`")
+		}
+	}
+	tx.head = stored.Head
+	return jsonv2.Unmarshal(pauses, &tx.pauses)
+}
+
+// saveHead sends all that the transaction has saved, under a new checkpoint.
+func (s *Store) saveHead(ctx context.Context, tx *Tx) error {
+	checkpoint, err := s.key.Sign(tx.head)
+	if err != nil {
+		return fmt.Errorf("cannot sign the log: %w", err)
+	}
+	s.lastSigned = signedHead{Head: tx.head, checkpoint: checkpoint}
+	return tx.flush(ctx, Statement{
+		SQL:  `UPDATE visto_head SET size = $1, hash = $2, checkpoint = $3` + s.database.driver.Announce,
+		Args: []any{tx.head.Size, tx.head.Hash, checkpoint},
+	})
+}
+
+// A connection is the writer's own, and is kept from one transaction to the next.
+type connection struct {
+	runner
+	conn *sql.Conn
+}
+
+// begin tries a new connection if the kept one has gone, as it has after a restart of the database.
+func (s *Store) begin(ctx context.Context) error {
+	wasKept := s.writing != nil
+	err := s.beginOnce(ctx)
+	if err != nil && wasKept && !s.database.driver.InProcess {
+		return s.beginOnce(ctx)
+	}
+	return err
+}
+
+func (s *Store) beginOnce(ctx context.Context) error {
+	if s.writing == nil {
+		conn, err := s.writer.Conn(ctx)
+		if err != nil {
+			return err
+		}
+		s.writing = &connection{runner: withStatements(conn, s.database.driver), conn: conn}
+	}
+	_, err := s.writing.ExecContext(ctx, s.database.driver.Begin)
+	if err != nil {
+		s.discardConnection()
+	}
+	return err
+}
+
+func (s *Store) commit(ctx context.Context) error {
+	commit := func() error {
+		_, err := s.writing.ExecContext(ctx, `COMMIT`)
+		return err
+	}
+	if s.database.faultyCommit != nil {
+		return s.database.faultyCommit(commit)
+	}
+	return commit()
+}
+
+// rollBack leaves no transaction open. If nothing else ends it, closing the connection does.
+func (s *Store) rollBack(ctx context.Context) {
+	if _, err := s.writing.ExecContext(ctx, `ROLLBACK`); err != nil {
+		s.discardConnection()
+	}
+}
+
+func (s *Store) discardConnection() {
+	if s.writing == nil {
+		return
+	}
+	if prepared, ok := s.writing.runner.(*statements); ok {
+		// SQLite keeps its file open until the last statement is closed.
+		prepared.close()
+	}
+	// This is how database/sql is told to close a connection rather than keep it in the pool.
+	_ = s.writing.conn.Raw(func(any) error { return driver.ErrBadConn })
+	s.writing = nil
 }

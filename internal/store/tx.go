@@ -1,0 +1,162 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/auditlog"
+)
+
+// A Tx is a write in progress. No other write, on any node, runs meanwhile.
+//
+// It keeps in memory the proposals, log records and counts that its writes save, and sends each kind to the database
+// together before the commit. Its own reads see them.
+type Tx struct {
+	Reader
+	// Time is read from the clock after the lock was taken, and after the write was asked for.
+	Time time.Time
+
+	writing *connection
+	head    auditlog.Head
+	pauses  []approval.Pause
+
+	// These wait to be sent.
+	changed []*txProposal
+	records [][]any
+	counts  map[countKey]int
+
+	// These have been read once. Nothing but this transaction can change them while it holds the lock.
+	proposals       map[string]*txProposal
+	openCounts      map[string]int
+	newFingerprints map[string]bool
+	accounts        map[string]accountLookup
+
+	// These are for those who are told after the commit.
+	touched []string
+	events  []Event
+}
+
+// A txProposal is a proposal as this transaction has it.
+type txProposal struct {
+	storedProposal
+	// changed means that its row has to be sent, and revised that its entries in the indexes have to be as well.
+	changed, revised bool
+}
+
+func newTx(reader Reader, writing *connection) *Tx {
+	tx := &Tx{
+		Reader:          reader,
+		writing:         writing,
+		counts:          map[countKey]int{},
+		proposals:       map[string]*txProposal{},
+		openCounts:      map[string]int{},
+		newFingerprints: map[string]bool{},
+		accounts:        map[string]accountLookup{},
+	}
+	tx.db = writing
+	tx.tx = tx
+	return tx
+}
+
+func (tx *Tx) exec(ctx context.Context, query string, args ...any) error {
+	_, err := tx.writing.ExecContext(ctx, query, args...)
+	return err
+}
+
+// send stops at the first error, after which SQLite may have ended the transaction by itself.
+func (tx *Tx) send(ctx context.Context, statements ...Statement) error {
+	if tx.database.driver.Pipeline != nil && len(statements) > 1 {
+		return tx.database.driver.Pipeline(ctx, tx.writing.conn, statements)
+	}
+	for _, statement := range statements {
+		if err := tx.exec(ctx, statement.SQL, statement.Args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A Hint says what a write is going to read, so that one query can serve a whole batch. It changes no result.
+type Hint struct{ Proposal, Fingerprint string }
+
+func (tx *Tx) prefetch(ctx context.Context, jobs []*job) error {
+	var ids, fingerprints []string
+	for _, j := range jobs {
+		if j.Proposal != "" && tx.proposals[j.Proposal] == nil {
+			ids = append(ids, j.Proposal)
+		} else if j.Fingerprint != "" {
+			fingerprints = append(fingerprints, j.Fingerprint)
+		}
+	}
+	if err := tx.prefetchProposals(ctx, ids); err != nil {
+		return err
+	}
+	return tx.prefetchFingerprints(ctx, fingerprints)
+}
+
+func (tx *Tx) prefetchProposals(ctx context.Context, ids []string) error {
+	if len(ids) < 2 {
+		return nil
+	}
+	var c conditions
+	c.add("id IN " + list(&c, ids))
+	found, err := all(ctx, tx.db, tx.scanProposal, selectProposals+c.where(), c.args...)
+	if err != nil {
+		return err
+	}
+	for _, p := range found {
+		tx.proposals[p.ID] = &txProposal{storedProposal: p}
+	}
+	return nil
+}
+
+// prefetchFingerprints finds those that the database does not have, which is nearly all of them.
+func (tx *Tx) prefetchFingerprints(ctx context.Context, fingerprints []string) error {
+	if len(fingerprints) < 2 {
+		return nil
+	}
+	var c conditions
+	c.add("fingerprint IN " + list(&c, fingerprints))
+	query := `SELECT DISTINCT fingerprint FROM visto_fingerprints` + c.where()
+	found, err := all(ctx, tx.db, scanValue[string], query, c.args...)
+	if err != nil {
+		return err
+	}
+	for _, fingerprint := range fingerprints {
+		tx.newFingerprints[fingerprint] = !slices.Contains(found, fingerprint)
+	}
+	return nil
+}
+
+// flush sends what has been saved, and then any further statements.
+func (tx *Tx) flush(ctx context.Context, further ...Statement) error {
+	var proposals, fingerprints, texts [][]any
+	for _, p := range tx.changed {
+		row, err := tx.proposalRow(p.storedProposal)
+		if err != nil {
+			return err
+		}
+		proposals = append(proposals, row)
+		if p.revised {
+			fingerprints = append(fingerprints, fingerprintRows(p.storedProposal)...)
+			texts = append(texts, textRow(p.storedProposal))
+		}
+		p.changed, p.revised = false, false
+	}
+	rowsAtOnce := max(tx.database.driver.RowsAtOnce, 1)
+	statements := slices.Concat(
+		intoProposals.statements(proposals, rowsAtOnce),
+		intoFingerprints.statements(fingerprints, rowsAtOnce),
+		intoTexts.statements(texts, rowsAtOnce),
+		intoCounts.statements(countRows(tx.counts), rowsAtOnce),
+		intoLog.statements(tx.records, rowsAtOnce),
+		further,
+	)
+	tx.changed = nil
+	tx.records = nil
+	clear(tx.counts)
+	clear(tx.newFingerprints)
+	return tx.send(ctx, statements...)
+}
