@@ -1,6 +1,9 @@
 package approval
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"time"
+)
 
 // An Action describes something that may be proposed.
 type Action struct {
@@ -16,7 +19,7 @@ type Tool struct {
 	Function ToolFunction `json:"function"`
 }
 
-// A ToolFunction is an action as a model is told of it.
+// A ToolFunction describes an action to a model.
 type ToolFunction struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description,omitempty"`
@@ -27,7 +30,49 @@ type ToolFunction struct {
 func Tools(actions []Action) []Tool {
 	tools := make([]Tool, len(actions))
 	for i, action := range actions {
-		tools[i] = Tool{"function", ToolFunction{action.Name, action.Description, action.Schema}}
+		function := ToolFunction{Name: action.Name, Description: action.Description, Parameters: action.Schema}
+		tools[i] = Tool{Type: "function", Function: function}
 	}
 	return tools
+}
+
+// A Policy says who approves an action and how soon. The zero Policy asks any
+// one person, gives them a day, and lets the approval last an hour.
+type Policy struct {
+	Groups       []string      // an approver belongs to one of these; none means any person
+	Quorum       int           // how many different people approve
+	DecideWithin time.Duration // from each revision to its approval
+	RunWithin    time.Duration // from the approval to the start
+	Passkey      bool          // each approval is signed with a passkey, in the service's inbox
+	Editable     []string      // the top-level arguments that an approver may change
+	// Exempt runs the action without asking anyone, and records it as allowed by configuration. Groups then only says
+	// who can see it.
+	Exempt bool
+	Rules  []Rule
+}
+
+// A Rule changes a policy for some arguments. Any rule that denies, or that
+// cannot be evaluated, refuses the proposal. Otherwise the first that holds
+// replaces those of the policy's fields that it sets.
+type Rule struct {
+	// When is a CEL expression over args, proposer and scope, such as "args.amount > 100".
+	When string
+	// Deny is the reason for a refusal, which the model is told.
+	Deny string
+
+	// A rule that sets Groups, Quorum or Passkey makes even an exempt action need approval.
+	Groups       []string
+	Quorum       int
+	Passkey      *bool
+	Required     *bool // false runs it without asking anyone, and records it as allowed by rule
+	Editable     []string
+	DecideWithin time.Duration
+	RunWithin    time.Duration
+}
+
+// A Pause keeps approved proposals from starting.
+type Pause struct {
+	Action string    `json:"action,omitempty"` // empty for all
+	By     string    `json:"by"`
+	At     time.Time `json:"at"`
 }

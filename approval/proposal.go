@@ -5,6 +5,8 @@ package approval
 import (
 	"encoding/json"
 	"time"
+
+	"github.com/visto/visto/internal/visible"
 )
 
 // State is where a proposal stands.
@@ -28,7 +30,7 @@ func (s State) Open() bool {
 	return s == Pending || s == Approved || s == Running || s == Unknown
 }
 
-// Authority says on whose word a proposal was approved.
+// Authority says who or what approved a proposal.
 type Authority string
 
 // The authorities.
@@ -96,7 +98,10 @@ type Proposal struct {
 // Ready reports whether waiting is over: the proposal has ended, its outcome
 // is unknown, or it is the proposer's turn to claim it.
 func (p Proposal) Ready() bool {
-	return !p.State.Open() || p.State == Unknown || p.State == Approved && p.Claimable && !p.Paused
+	if p.State == Approved {
+		return p.Claimable && !p.Paused
+	}
+	return p.State == Unknown || !p.State.Open()
 }
 
 // Verdict is what a person decides.
@@ -141,7 +146,7 @@ type Result struct {
 	Error     string `json:"error,omitempty"`
 }
 
-// Cause says why a proposal ended, where no decision or result did it.
+// Cause says why a proposal ended, if it was not through a decision or a result.
 type Cause string
 
 // The causes.
@@ -152,7 +157,7 @@ const (
 	DefinitionChanged Cause = "definition_changed" // its action was changed or removed
 	Altered           Cause = "altered"            // what is stored is not what was proposed and approved
 	FactsUnsteady     Cause = "facts_unsteady"     // its facts changed after each of several approvals
-	Resolved          Cause = "resolved"           // a person settled an unknown outcome
+	Resolved          Cause = "resolved"           // a person said what an unknown outcome was
 )
 
 // An Ending explains an expiry, a cancellation or a resolution.
@@ -160,7 +165,7 @@ type Ending struct {
 	Cause   Cause  `json:"cause"`
 	By      string `json:"by,omitempty"`
 	Comment string `json:"comment,omitempty"`
-	// LateResult is the state that the run itself reported after a person had settled it.
+	// LateResult is the state that the run itself reported after a person had resolved it.
 	LateResult State `json:"late_result,omitempty"`
 }
 
@@ -177,3 +182,8 @@ type Event struct {
 	State    State           `json:"state,omitempty"`
 	Details  json.RawMessage `json:"details"`
 }
+
+// Visible turns invisible, direction-changing and control characters into
+// escapes such as \u202e. Use it on all that you show of a proposal. Arguments
+// stay JSON with the same meaning, and accents and emoji stay as they are.
+func Visible(text string) string { return visible.Line(text) }

@@ -1,6 +1,43 @@
 package approval
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// Kind tells people from programs.
+type Kind string
+
+// The kinds.
+const (
+	KindPerson Kind = "person"
+	KindAgent  Kind = "agent"
+)
+
+// A Principal is a caller whom the application has authenticated. Never build
+// one from anything that a model or a customer wrote.
+type Principal struct {
+	Kind Kind `json:"kind"`
+	// Name must be stable and unique, as a user id is.
+	Name string `json:"name"`
+	// Method says how the caller was authenticated, for the record.
+	Method string   `json:"method,omitempty"`
+	Groups []string `json:"groups,omitempty"`
+	// Admin lets a person see and cancel every proposal. It gives no right to decide.
+	Admin bool `json:"admin,omitzero"`
+	// Actions, if any, are the only ones that the caller may propose.
+	Actions []string `json:"actions,omitempty"`
+}
+
+// Person is a signed-in person, who may decide for the given groups.
+func Person(name string, groups ...string) Principal {
+	return Principal{Kind: KindPerson, Name: name, Method: "application", Groups: groups}
+}
+
+// Agent is a program, which may propose and can never decide.
+func Agent(name string) Principal {
+	return Principal{Kind: KindAgent, Name: name, Method: "application"}
+}
 
 // The limits on what a caller may send, in bytes. A later release may raise them.
 const (
@@ -20,8 +57,8 @@ type Request struct {
 	Scope  string `json:"scope,omitempty"`
 	Reason string `json:"reason,omitempty"`
 	// IdempotencyKey makes a retry give the same proposal, even once that has
-	// ended. A model's tool call id is no good for it: providers reuse them.
-	// HTTP has it in a header, so it is not in the JSON form.
+	// ended. Do not use a model's tool call id, since providers reuse them.
+	// Over HTTP the key is a header, so it is not in the JSON form.
 	IdempotencyKey string `json:"-"`
 }
 
@@ -51,3 +88,70 @@ type Report struct {
 	State  State           `json:"state"`
 	Output json.RawMessage `json:"output,omitempty"`
 }
+
+// A Filter narrows a listing. Empty fields match everything.
+type Filter struct {
+	State  State
+	Action string
+	Scope  string
+	// Search has words that must all occur in the id, action, proposer, scope,
+	// reason or arguments, whatever their case and accents.
+	Search string
+	// ForMe keeps the proposals of which the caller is an approver. It leaves out those that the caller has approved
+	// and that still wait for others.
+	ForMe       bool
+	NewestFirst bool
+	Limit       int    // 50 if zero; at most 500
+	Cursor      string // the NextCursor of the page before
+}
+
+// A Page is part of a listing, oldest first unless the filter says otherwise.
+type Page struct {
+	Items      []Proposal `json:"items"`
+	Total      int        `json:"total"` // on all pages
+	NextCursor string     `json:"next_cursor,omitempty"`
+}
+
+// Code is the kind of an [Error]. Test for one with errors.Is:
+//
+//	errors.Is(err, approval.ErrStaleDigest)
+type Code string
+
+// The codes.
+const (
+	ErrInvalidRequest      Code = "invalid_request"
+	ErrUnauthenticated     Code = "unauthenticated"
+	ErrForbidden           Code = "forbidden"
+	ErrNotFound            Code = "not_found" // or not the caller's to see
+	ErrStaleDigest         Code = "stale_digest"
+	ErrWrongState          Code = "wrong_state"
+	ErrIdempotencyConflict Code = "idempotency_conflict"
+	ErrTooLarge            Code = "too_large"
+	ErrUnknownAction       Code = "unknown_action"
+	ErrInvalidArguments    Code = "invalid_arguments"
+	ErrSecretInProposal    Code = "secret_in_proposal"
+	ErrDeniedByRule        Code = "denied_by_rule"
+	ErrTooManyRequests     Code = "too_many_requests"
+	ErrUnavailable         Code = "unavailable" // a change may or may not have been stored
+)
+
+func (c Code) Error() string { return string(c) }
+
+// Errorf returns an [Error] with this code.
+func (c Code) Errorf(format string, args ...any) *Error {
+	return &Error{Code: c, Detail: fmt.Sprintf(format, args...)}
+}
+
+// An Error says why a request was not carried out.
+type Error struct {
+	Code Code `json:"code"`
+	// Detail says what to do. It holds no secret, so it can go to a model.
+	Detail string `json:"detail"`
+	// State is the proposal's present state, with ErrWrongState.
+	State State `json:"state,omitempty"`
+}
+
+func (e *Error) Error() string { return e.Detail }
+
+// Unwrap returns the code.
+func (e *Error) Unwrap() error { return e.Code }

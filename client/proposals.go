@@ -18,9 +18,11 @@ import (
 	"github.com/visto/visto/internal/exactjson"
 )
 
-// pathOf keeps any id, even an empty one or "..", within its own path segment.
+// pathOf returns a proposal's path. Dots and the empty id become "_", which names no proposal, so that an id such as
+// ".." cannot reach another route.
 func pathOf(id string) string {
-	return "/v1/proposals/" + cmp.Or(strings.ReplaceAll(url.PathEscape(id), ".", "_"), "_")
+	segment := strings.ReplaceAll(url.PathEscape(id), ".", "_")
+	return "/v1/proposals/" + cmp.Or(segment, "_")
 }
 
 func (c *Client) post(ctx context.Context, id, route string, body any) (approval.Proposal, error) {
@@ -29,11 +31,12 @@ func (c *Client) post(ctx context.Context, id, route string, body any) (approval
 
 // Propose asks for an action to be run. With an idempotency key it is safe to repeat.
 func (c *Client) Propose(ctx context.Context, request approval.Request) (p approval.Proposal, err error) {
-	if _, err := arguments.Parse(request.Arguments); err != nil { // broken JSON cannot be put in a request
+	// Broken JSON cannot be put into a request, so it is refused here with the error that the service would give.
+	if _, err := arguments.Parse(request.Arguments); err != nil {
 		return p, err
 	}
 	status, err := c.do(ctx, call{path: "/v1/proposals", body: request, idempotencyKey: request.IdempotencyKey}, &p)
-	p.Existing = status == http.StatusOK
+	p.Existing = status == http.StatusOK // A new proposal is answered with 201.
 	return p, err
 }
 
@@ -46,20 +49,26 @@ func (c *Client) Get(ctx context.Context, id string) (approval.Proposal, error) 
 // waiting while the service cannot be reached. If ctx ends first, it returns
 // the proposal as last seen, with ctx's error.
 func (c *Client) Wait(ctx context.Context, id string) (last approval.Proposal, err error) {
-	for query := "?wait=100ms"; ; query = "?wait=50s" { // the first is brief, so that there is soon a last one to return
-		pause := time.After(time.Second)
-		p, err := fetch[approval.Proposal](ctx, c, call{path: pathOf(id) + query})
+	// The first request is brief, so that there is a proposal to return even if ctx ends soon.
+	const firstWait, laterWait = "100ms", "50s"
+	for wait := firstWait; ; wait = laterWait {
+		nextTry := time.After(time.Second)
+		p, err := fetch[approval.Proposal](ctx, c, call{path: pathOf(id) + "?wait=" + wait})
+		if err != nil && !errors.Is(err, approval.ErrUnavailable) {
+			return last, err
+		}
 		if err == nil {
 			last = p
+			if p.Ready() {
+				return p, nil
+			}
+			if wait == firstWait {
+				continue
+			}
 		}
-		switch {
-		case err == nil && p.Ready(), err != nil && !errors.Is(err, approval.ErrUnavailable):
-			return last, err
-		case err == nil && strings.HasSuffix(query, "ms"):
-			continue
-		}
-		select { // a service that answers at once is not asked in a tight loop
-		case <-pause:
+		// A service that answers or fails at once must not be asked in a tight loop.
+		select {
+		case <-nextTry:
 		case <-ctx.Done():
 			if err != nil {
 				return last, fmt.Errorf("%w, after: %s", ctx.Err(), err.Error())
@@ -72,8 +81,13 @@ func (c *Client) Wait(ctx context.Context, id string) (last approval.Proposal, e
 // List returns a page of the proposals that the caller may see.
 func (c *Client) List(ctx context.Context, filter approval.Filter) (approval.Page, error) {
 	query := url.Values{
-		"state": {string(filter.State)}, "action": {filter.Action}, "scope": {filter.Scope}, "search": {filter.Search},
-		"for_me": {strconv.FormatBool(filter.ForMe)}, "newest_first": {strconv.FormatBool(filter.NewestFirst)}, "cursor": {filter.Cursor},
+		"state":        {string(filter.State)},
+		"action":       {filter.Action},
+		"scope":        {filter.Scope},
+		"search":       {filter.Search},
+		"for_me":       {strconv.FormatBool(filter.ForMe)},
+		"newest_first": {strconv.FormatBool(filter.NewestFirst)},
+		"cursor":       {filter.Cursor},
 	}
 	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
 	if filter.Limit != 0 {
@@ -114,23 +128,35 @@ func (c *Client) Cancel(ctx context.Context, id, comment string) (approval.Propo
 // Claim takes the one permission to run an approved claim action. After any error, do not act.
 func (c *Client) Claim(ctx context.Context, id string) (approval.Claim, error) {
 	claim, err := fetch[approval.Claim](ctx, c, call{path: pathOf(id) + "/claim", body: struct{}{}})
-	if err == nil && claim.Token == "" {
-		err = approval.ErrUnavailable.Errorf("%s answered without a claim token: check the address", c.server)
+	if err != nil {
+		return claim, err
 	}
-	return claim, err
+	if claim.Token == "" {
+		return claim, approval.ErrUnavailable.Errorf("%s answered without a claim token: check the address", c.server)
+	}
+	return claim, nil
 }
 
 // Report gives the result of a claimed action. It is safe to repeat.
 func (c *Client) Report(ctx context.Context, id string, report approval.Report) (approval.Proposal, error) {
-	if len(report.Output) == 0 {
-		report.Output = nil
-	} else if _, err := exactjson.Canonical(report.Output); err != nil {
-		report.Output = exactjson.Quote(string(report.Output)) // as the gate keeps it: as text
-	}
+	report.Output = asJSON(report.Output)
 	return c.post(ctx, id, "/result", report)
 }
 
-// Resolve settles an unknown outcome as Succeeded or Failed.
-func (c *Client) Resolve(ctx context.Context, id string, state approval.State, comment string) (approval.Proposal, error) {
+// asJSON turns an output that is not JSON into a JSON string, which is how the gate itself would store it.
+func asJSON(output json.RawMessage) json.RawMessage {
+	if len(output) == 0 {
+		return nil
+	}
+	if _, err := exactjson.Canonical(output); err != nil {
+		return exactjson.Quote(string(output))
+	}
+	return output
+}
+
+// Resolve records an unknown outcome as Succeeded or Failed.
+func (c *Client) Resolve(
+	ctx context.Context, id string, state approval.State, comment string,
+) (approval.Proposal, error) {
 	return c.post(ctx, id, "/resolution", map[string]any{"state": state, "comment": comment})
 }

@@ -9,7 +9,9 @@ package httpapi
 
 import (
 	"cmp"
+	"context"
 	_ "embed"
+	"encoding/json"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -38,69 +40,87 @@ type api struct {
 	Options
 }
 
-// A route gives the value to answer with. Unless it is open, by is authenticated.
+// A handler returns the value to answer with. The principal is authenticated, unless the route is public.
+type handler func(r *http.Request, by approval.Principal) (any, error)
+
 type route struct {
-	method, path string
-	open         bool
-	parameters   []string
-	serve        func(r *http.Request, by approval.Principal) (any, error)
+	method     string
+	path       string
+	public     bool
+	parameters []string // Any other query parameter is refused.
+	serve      handler
 }
 
+var listParameters = []string{"state", "action", "scope", "search", "for_me", "newest_first", "limit", "cursor"}
+
 func (a *api) routes() []route {
-	const get, post, one = http.MethodGet, http.MethodPost, "/v1/proposals/{id}"
+	const (
+		get      = http.MethodGet
+		post     = http.MethodPost
+		proposal = "/v1/proposals/{id}"
+	)
 	return []route{
-		{method: get, path: "/healthz", open: true, serve: a.health},
-		{method: get, path: "/readyz", open: true, serve: a.readiness},
-		{method: get, path: "/openapi.json", open: true, serve: a.description},
-		{method: get, path: "/v1/keys", open: true, serve: a.keys},
+		{method: get, path: "/healthz", public: true, serve: a.health},
+		{method: get, path: "/readyz", public: true, serve: a.readiness},
+		{method: get, path: "/openapi.json", public: true, serve: a.description},
+		{method: get, path: "/v1/keys", public: true, serve: a.keys},
 		{method: get, path: "/v1/me", serve: a.me},
 		{method: get, path: "/v1/actions", serve: a.actions},
 		{method: post, path: "/v1/proposals", serve: a.propose},
-		{method: get, path: "/v1/proposals", parameters: []string{"state", "action", "scope", "search", "for_me", "newest_first", "limit", "cursor"}, serve: a.list},
-		{method: get, path: one, parameters: []string{"wait"}, serve: a.get},
-		{method: get, path: one + "/events", serve: a.events},
-		{method: get, path: one + "/receipt", serve: a.receipt},
-		{method: post, path: one + "/revisions", serve: a.revise},
-		{method: post, path: one + "/decisions", serve: a.decide},
-		{method: post, path: one + "/cancel", serve: a.cancel},
-		{method: post, path: one + "/claim", serve: a.claim},
-		{method: post, path: one + "/result", serve: a.report},
-		{method: post, path: one + "/resolution", serve: a.resolve},
+		{method: get, path: "/v1/proposals", parameters: listParameters, serve: a.list},
+		{method: get, path: proposal, parameters: []string{"wait"}, serve: a.get},
+		{method: get, path: proposal + "/events", serve: a.events},
+		{method: get, path: proposal + "/receipt", serve: a.receipt},
+		{method: post, path: proposal + "/revisions", serve: a.revise},
+		{method: post, path: proposal + "/decisions", serve: a.decide},
+		{method: post, path: proposal + "/cancel", serve: a.cancel},
+		{method: post, path: proposal + "/claim", serve: a.claim},
+		{method: post, path: proposal + "/result", serve: a.report},
+		{method: post, path: proposal + "/resolution", serve: a.resolve},
 		{method: get, path: "/v1/pause", serve: a.pauses},
-		{method: post, path: "/v1/pause", serve: switchPauses(a.gate.Pause)},
-		{method: post, path: "/v1/resume", serve: switchPauses(a.gate.Resume)},
+		{method: post, path: "/v1/pause", serve: changePauses(a.gate.Pause)},
+		{method: post, path: "/v1/resume", serve: changePauses(a.gate.Resume)},
 	}
 }
 
 // New returns the handler. Without a Caller it lets nobody in.
 func New(gate *visto.Gate, options Options) http.Handler {
 	options.Logger = cmp.Or(options.Logger, slog.Default())
-	a, mux := &api{gate, options}, http.NewServeMux()
+	a := &api{gate: gate, Options: options}
+	mux := http.NewServeMux()
 	allowed := map[string][]string{}
 	for _, route := range a.routes() {
 		mux.HandleFunc(route.method+" "+route.path, func(w http.ResponseWriter, r *http.Request) {
 			value, err := a.serve(route, r)
-			a.reply(w, r, value, err)
+			if err != nil {
+				a.replyError(w, r, err)
+				return
+			}
+			a.reply(w, r, value)
 		})
 		allowed[route.path] = append(allowed[route.path], route.method)
 	}
+	// The mux would answer a wrong method or path in plain text, and every error of this API is JSON.
 	for path, methods := range allowed {
 		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Allow", strings.Join(methods, ", "))
-			writeProblem(w, http.StatusMethodNotAllowed, approval.ErrInvalidRequest.Errorf("use %s here", strings.Join(methods, " or ")))
+			refusal := approval.ErrInvalidRequest.Errorf("use %s here", strings.Join(methods, " or "))
+			writeProblem(w, http.StatusMethodNotAllowed, refusal)
 		})
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		a.reply(w, r, nil, approval.ErrNotFound.Errorf("there is no such route: /openapi.json lists them, and an application that mounts them strips its prefix"))
+		a.replyError(w, r, approval.ErrNotFound.Errorf(
+			"there is no such route: /openapi.json lists them, and an application that mounts them strips its prefix"))
 	})
 	return mux
 }
 
-// A host's sign-in may be a cookie, which a browser also sends for other sites' forms.
+// crossOrigin guards an application whose sign-in is a cookie, which a browser also sends with other sites' forms.
 var crossOrigin http.CrossOriginProtection
 
+// serve makes the checks that all routes share, and then calls the route's handler.
 func (a *api) serve(route route, r *http.Request) (any, error) {
-	if route.open {
+	if route.public {
 		return route.serve(r, approval.Principal{})
 	}
 	if crossOrigin.Check(r) != nil {
@@ -116,14 +136,18 @@ func (a *api) serve(route route, r *http.Request) (any, error) {
 	return route.serve(r, by)
 }
 
-func (a *api) authenticate(r *http.Request) (by approval.Principal, err error) {
+func (a *api) authenticate(r *http.Request) (approval.Principal, error) {
+	var by approval.Principal
 	if a.Caller != nil {
-		by, err = a.Caller(r)
+		var err error
+		if by, err = a.Caller(r); err != nil {
+			return approval.Principal{}, err
+		}
 	}
-	if err == nil && by.Name == "" {
-		err = approval.ErrUnauthenticated.Errorf("sign in first")
+	if by.Name == "" {
+		return approval.Principal{}, approval.ErrUnauthenticated.Errorf("sign in first")
 	}
-	return by, err
+	return by, nil
 }
 
 type status struct {
@@ -138,7 +162,7 @@ func (a *api) readiness(r *http.Request, _ approval.Principal) (any, error) {
 
 func (a *api) description(*http.Request, approval.Principal) (any, error) {
 	document, err := yaml.YAMLToJSON(openAPI)
-	return rawJSON(document), err
+	return json.RawMessage(document), err
 }
 
 func (a *api) keys(*http.Request, approval.Principal) (any, error) {
@@ -151,6 +175,21 @@ func (a *api) actions(_ *http.Request, by approval.Principal) (any, error) {
 	return items[approval.Action]{a.gate.Actions(by)}, nil
 }
 
-type items[T any] struct {
-	Items []T `json:"items"`
+func (a *api) pauses(r *http.Request, by approval.Principal) (any, error) {
+	pauses, err := a.gate.Pauses(r.Context(), by)
+	return items[approval.Pause]{pauses}, err
+}
+
+// changePauses makes a handler of [visto.Gate.Pause] or [visto.Gate.Resume].
+func changePauses(change func(context.Context, approval.Principal, string) ([]approval.Pause, error)) handler {
+	return func(r *http.Request, by approval.Principal) (any, error) {
+		body, err := readBody[struct {
+			Action string `json:"action"`
+		}](r, maxBody)
+		if err != nil {
+			return nil, err
+		}
+		pauses, err := change(r.Context(), by, body.Action)
+		return items[approval.Pause]{pauses}, err
+	}
 }

@@ -3,7 +3,9 @@ package httpapi
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
+	"net/url"
 	"reflect"
 	"strconv"
 	"strings"
@@ -21,39 +23,67 @@ func (a *api) propose(r *http.Request, by approval.Principal) (any, error) {
 		return nil, err
 	}
 	if keys := r.Header.Values("Idempotency-Key"); len(keys) > 0 {
-		// An empty key is an unset variable, whose sender believes that a retry is safe.
-		if request.IdempotencyKey = strings.TrimSpace(keys[0]); request.IdempotencyKey == "" || len(keys) > 1 {
+		request.IdempotencyKey = strings.TrimSpace(keys[0])
+		// An empty key usually comes from an unset variable, and its sender believes that a retry is safe.
+		if request.IdempotencyKey == "" || len(keys) > 1 {
 			return nil, approval.ErrInvalidRequest.Errorf("give one Idempotency-Key header that is not empty, or none")
 		}
 	}
 	p, err := a.gate.Propose(r.Context(), by, request)
-	if p.Existing {
-		return p, err
+	if err != nil {
+		return nil, err
 	}
-	return created{p}, err
+	if p.Existing {
+		return p, nil
+	}
+	return created{p}, nil
 }
 
 func (a *api) list(r *http.Request, by approval.Principal) (any, error) {
 	query := r.URL.Query()
-	if query.Has("scope") && query.Get("scope") == "" { // an unset variable, which would list every customer's
+	// An empty scope usually comes from an unset variable, and would list every customer's proposals.
+	if query.Has("scope") && query.Get("scope") == "" {
 		return nil, invalid("scope is empty: give one, or leave the parameter out")
 	}
-	filter := approval.Filter{
-		State: approval.State(query.Get("state")), Action: query.Get("action"), Scope: query.Get("scope"),
-		Search: query.Get("search"), Cursor: query.Get("cursor"),
+	forMe, err := boolParameter(query, "for_me")
+	if err != nil {
+		return nil, err
 	}
-	for name, flag := range map[string]*bool{"for_me": &filter.ForMe, "newest_first": &filter.NewestFirst} {
-		var err error
-		if *flag, err = strconv.ParseBool(cmp.Or(query.Get(name), "false")); err != nil {
-			return nil, invalid(name + " must be true or false")
-		}
+	newestFirst, err := boolParameter(query, "newest_first")
+	if err != nil {
+		return nil, err
 	}
-	if limit := query.Get("limit"); limit != "" {
-		if filter.Limit, _ = strconv.Atoi(limit); filter.Limit == 0 {
-			filter.Limit = -1 // which the gate refuses, naming the range
-		}
+	return a.gate.List(r.Context(), by, approval.Filter{
+		State:       approval.State(query.Get("state")),
+		Action:      query.Get("action"),
+		Scope:       query.Get("scope"),
+		Search:      query.Get("search"),
+		ForMe:       forMe,
+		NewestFirst: newestFirst,
+		Limit:       limitParameter(query),
+		Cursor:      query.Get("cursor"),
+	})
+}
+
+func boolParameter(query url.Values, name string) (bool, error) {
+	value, err := strconv.ParseBool(cmp.Or(query.Get(name), "false"))
+	if err != nil {
+		return false, invalid(name + " must be true or false")
 	}
-	return a.gate.List(r.Context(), by, filter)
+	return value, nil
+}
+
+// limitParameter returns 0, the gate's default, if no limit is given. For a limit that is zero or not a number it
+// returns -1, which the gate refuses with a message that names the range.
+func limitParameter(query url.Values) int {
+	if query.Get("limit") == "" {
+		return 0
+	}
+	limit, err := strconv.Atoi(query.Get("limit"))
+	if err != nil || limit == 0 {
+		return -1
+	}
+	return limit
 }
 
 func (a *api) get(r *http.Request, by approval.Principal) (any, error) {
@@ -62,12 +92,13 @@ func (a *api) get(r *http.Request, by approval.Principal) (any, error) {
 	}
 	wait, err := time.ParseDuration(r.URL.Query().Get("wait"))
 	if err != nil || wait < 0 || wait > longestWait {
-		return nil, approval.ErrInvalidRequest.Errorf("wait must be a duration with its unit, such as 30s, and the limit is 60s")
+		return nil, approval.ErrInvalidRequest.Errorf(
+			"wait must be a duration with its unit, such as 30s, and the limit is 60s")
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), wait)
 	defer cancel()
 	p, err := a.gate.Wait(ctx, by, r.PathValue("id"))
-	if p.ID == "" {
+	if p.ID == "" { // When only the time is up, Wait returns the proposal as well as an error.
 		return nil, err
 	}
 	// A server that is shutting down ends the request's context, and still wants an answer sent.
@@ -78,11 +109,15 @@ func (a *api) read(r *http.Request, by approval.Principal) (any, error) {
 	return a.gate.Get(r.Context(), by, r.PathValue("id"))
 }
 
-// afterWait authenticates again, since the caller may have lost the right meanwhile.
+// afterWait authenticates again, since the caller may have lost the right to see the proposal during the wait. It
+// reads the proposal again unless the wait ended with a final answer for an unchanged caller.
 func (a *api) afterWait(r *http.Request, before approval.Principal, p *approval.Proposal) (any, error) {
 	now, err := a.authenticate(r)
-	if err != nil || p.Ready() && reflect.DeepEqual(now, before) {
-		return p, err
+	if err != nil {
+		return nil, err
+	}
+	if p.Ready() && reflect.DeepEqual(now, before) {
+		return p, nil
 	}
 	var current any
 	freshstack.Run(func() { current, err = a.read(r, now) })
@@ -100,8 +135,8 @@ func (a *api) receipt(r *http.Request, by approval.Principal) (any, error) {
 
 func (a *api) revise(r *http.Request, by approval.Principal) (any, error) {
 	body, err := readBody[struct {
-		Digest    string  `json:"digest"`
-		Arguments rawJSON `json:"arguments"`
+		Digest    string          `json:"digest"`
+		Arguments json.RawMessage `json:"arguments"`
 	}](r, maxBody)
 	if err != nil {
 		return nil, err

@@ -30,13 +30,13 @@ type Gate struct {
 func Open(t testing.TB, actions ...visto.Action) *Gate {
 	t.Helper()
 	g := &Gate{t: t}
-	database := store.WithSkew(sqlite.File(filepath.Join(t.TempDir(), "visto.db")), func() time.Duration {
-		return time.Duration(g.skew.Load())
-	})
-	var err error
-	if g.Gate, err = visto.Open(t.Context(), database, visto.Config{Actions: actions}); err != nil {
+	file := sqlite.File(filepath.Join(t.TempDir(), "visto.db"))
+	database := store.WithSkew(file, func() time.Duration { return time.Duration(g.skew.Load()) })
+	gate, err := visto.Open(t.Context(), database, visto.Config{Actions: actions})
+	if err != nil {
 		t.Fatalf("vistotest: %v", err)
 	}
+	g.Gate = gate
 	t.Cleanup(func() {
 		if err := g.Close(); err != nil {
 			t.Errorf("vistotest: %v", err)

@@ -13,7 +13,8 @@ func TestDecidingAndMovingTheClock(t *testing.T) {
 	gate := vistotest.Open(t, visto.Action{Name: "close", Approval: approval.Policy{Groups: []string{"support"}}})
 	agent := approval.Agent("bot")
 	propose := func(scope string) approval.Proposal {
-		p, err := gate.Propose(t.Context(), agent, visto.Request{Action: "close", Arguments: []byte(`{}`), Scope: scope})
+		request := visto.Request{Action: "close", Arguments: []byte(`{}`), Scope: scope}
+		p, err := gate.Propose(t.Context(), agent, request)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -24,7 +25,8 @@ func TestDecidingAndMovingTheClock(t *testing.T) {
 	}
 	p := gate.Approve("approver-1", propose("b"))
 	gate.Advance(time.Hour)
-	if later, err := gate.Get(t.Context(), agent, p.ID); p.State != approval.Approved || later.State != approval.Expired {
+	later, err := gate.Get(t.Context(), agent, p.ID)
+	if p.State != approval.Approved || later.State != approval.Expired {
 		t.Errorf("the proposal was %s and is %s, %v", p.State, later.State, err)
 	}
 }

@@ -25,7 +25,8 @@ func openGate(ctx context.Context, folder string) (*visto.Gate, error) {
 		func(_ context.Context, call visto.Call[draft]) (string, error) {
 			return saveDraft(folder, call.ID, call.Arguments)
 		})
-	return visto.Open(ctx, sqlite.File(filepath.Join(folder, "visto.db")), visto.Config{Actions: []visto.Action{action}})
+	database := sqlite.File(filepath.Join(folder, "visto.db"))
+	return visto.Open(ctx, database, visto.Config{Actions: []visto.Action{action}})
 }
 
 type approvals struct {
@@ -36,14 +37,14 @@ type approvals struct {
 }
 
 func newApprovals(gate *visto.Gate, in io.Reader, out io.Writer) approvals {
-	return approvals{gate, rand.Text(), bufio.NewScanner(in), out}
+	return approvals{gate: gate, conversation: rand.Text(), in: bufio.NewScanner(in), out: out}
 }
 
 // runTool takes the place of the code that ran the model's call at once.
 func (a approvals) runTool(ctx context.Context, name string, arguments json.RawMessage) (string, error) {
 	p, err := a.gate.Propose(ctx, agent, visto.Request{Action: name, Arguments: arguments, Scope: a.conversation})
 	if err != nil {
-		return "", err // it says what is wrong with the call, in words fit for the model
+		return "", err // The error says what is wrong with the call, and can go to the model.
 	}
 	if p.State == approval.Pending {
 		if err := a.ask(ctx, p); err != nil {
@@ -54,10 +55,11 @@ func (a approvals) runTool(ctx context.Context, name string, arguments json.RawM
 	return p.Message, err
 }
 
-// ask stands for your own screen, behind your own sign-in.
+// ask asks the person at the terminal. A real application shows its own screen here, behind its own sign-in.
 func (a approvals) ask(ctx context.Context, p approval.Proposal) error {
 	phrase := "approve " + strings.TrimPrefix(p.Digest, "sha256:")[:6]
-	fmt.Fprintf(a.out, "%s %s\nType %q to approve; anything else rejects: ", p.Action, approval.Visible(string(p.Arguments)), phrase)
+	fmt.Fprintf(a.out, "%s %s\n", p.Action, approval.Visible(string(p.Arguments)))
+	fmt.Fprintf(a.out, "Type %q to approve; anything else rejects: ", phrase)
 	if !a.in.Scan() {
 		_, err := a.gate.Cancel(ctx, agent, p.ID, "nobody answered")
 		return err

@@ -36,8 +36,11 @@ func (a assistant) answer(ctx context.Context, customer string) (string, error) 
 	history := []message{{Role: "user", Content: customer}}
 	for range 5 {
 		reply, err := a.model(ctx, history, a.tools)
-		if err != nil || len(reply.ToolCalls) == 0 {
-			return reply.Content, err
+		if err != nil {
+			return "", err
+		}
+		if len(reply.ToolCalls) == 0 {
+			return reply.Content, nil
 		}
 		history = append(history, reply)
 		for _, call := range reply.ToolCalls {
@@ -59,5 +62,8 @@ type draft struct {
 // saveDraft is the assistant's one tool.
 func saveDraft(folder, name string, d draft) (string, error) {
 	path := filepath.Join(folder, name+".txt")
-	return "Saved as " + path, os.WriteFile(path, []byte(d.RequestID+"\n\n"+d.Text+"\n"), 0o600)
+	if err := os.WriteFile(path, []byte(d.RequestID+"\n\n"+d.Text+"\n"), 0o600); err != nil {
+		return "", err
+	}
+	return "Saved as " + path, nil
 }

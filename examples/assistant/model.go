@@ -14,13 +14,17 @@ import (
 	"time"
 )
 
+// endpointPath matches the part of the endpoint that people often include in the base URL.
 var endpointPath = regexp.MustCompile(`(/v1(/chat/completions)?)?/*$`)
 
 func askMandAPI(ctx context.Context, history []message, tools any) (message, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	body, err := json.Marshal(map[string]any{
-		"model": cmp.Or(os.Getenv("MANDAPI_MODEL"), "claude-sonnet-5"), "messages": history, "tools": tools, "stream": false,
+		"model":    cmp.Or(os.Getenv("MANDAPI_MODEL"), "claude-sonnet-5"),
+		"messages": history,
+		"tools":    tools,
+		"stream":   false,
 	})
 	if err != nil {
 		return message{}, err
@@ -42,7 +46,8 @@ func askMandAPI(ctx context.Context, history []message, tools any) (message, err
 		return message{}, fmt.Errorf("MandAPI answered %d", response.StatusCode)
 	}
 	var completion struct{ Choices []struct{ Message message } }
-	if err := json.NewDecoder(response.Body).Decode(&completion); err != nil || len(completion.Choices) == 0 {
+	err = json.NewDecoder(response.Body).Decode(&completion)
+	if err != nil || len(completion.Choices) == 0 {
 		return message{}, errors.New("MandAPI's answer is not a chat completion")
 	}
 	return completion.Choices[0].Message, nil

@@ -7,18 +7,23 @@ package main
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"flag"
 	"fmt"
+	"html/template"
 	"log"
 	"net/http"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"syscall"
 	"time"
 
 	"github.com/visto/visto"
+	"github.com/visto/visto/approval"
 	"github.com/visto/visto/inbox"
 	"github.com/visto/visto/sqlite"
 )
@@ -58,10 +63,13 @@ type desk struct {
 }
 
 func openDesk(ctx context.Context, folder string, model model) (*desk, error) {
-	d := &desk{tickets: newTickets(), model: model}
-	var err error
-	d.gate, err = visto.Open(ctx, sqlite.File(filepath.Join(folder, "visto.db")), visto.Config{Actions: d.tickets.actions()})
-	return d, err
+	tickets := newTickets()
+	database := sqlite.File(filepath.Join(folder, "visto.db"))
+	gate, err := visto.Open(ctx, database, visto.Config{Actions: tickets.actions()})
+	if err != nil {
+		return nil, err
+	}
+	return &desk{tickets: tickets, gate: gate, model: model}, nil
 }
 
 func (d *desk) routes() http.Handler {
@@ -71,7 +79,78 @@ func (d *desk) routes() http.Handler {
 	mux.HandleFunc("POST /tickets/{id}/messages", d.takeMessage)
 	mux.HandleFunc("POST /tickets/{id}/order", d.changeOrder)
 	mux.Handle("/approvals/", inbox.New(d.gate, inbox.Options{
-		Prefix: "/approvals", Person: signedIn, SignIn: func(string) string { return "/" },
+		Prefix: "/approvals",
+		Person: signedIn,
+		SignIn: func(string) string { return "/" },
 	}))
 	return http.NewCrossOriginProtection().Handler(mux)
+}
+
+//go:embed tickets.gohtml
+var ticketsSource string
+
+var (
+	ticketsPage = template.Must(template.New("").Parse(ticketsSource))
+	staff       = []string{"staff-1", "staff-2", "lead"}
+	statuses    = []string{"lost", "damaged", "delivered"}
+)
+
+// signIn believes whoever asks, which is why this program listens only on this
+// machine. A real application has its own sign-in here.
+func signIn(w http.ResponseWriter, r *http.Request) {
+	http.SetCookie(w, &http.Cookie{ //nolint:gosec // The cookie cannot be Secure, since there is no TLS on loopback.
+		Name:     "staff",
+		Value:    formValue(w, r, "name"),
+		HttpOnly: true,
+		SameSite: http.SameSiteLaxMode,
+	})
+	http.Redirect(w, r, "/approvals/", http.StatusSeeOther)
+}
+
+// signedIn tells the inbox who is asking. The zero Principal means that nobody is signed in.
+func signedIn(r *http.Request) (approval.Principal, error) {
+	var person approval.Principal
+	cookie, err := r.Cookie("staff")
+	if err == nil && slices.Contains(staff, cookie.Value) {
+		person = approval.Person(cookie.Value, "support")
+		person.Admin = cookie.Value == "lead"
+	}
+	return person, nil
+}
+
+func formValue(w http.ResponseWriter, r *http.Request, name string) string {
+	r.Body = http.MaxBytesReader(w, r.Body, 64<<10)
+	return r.PostFormValue(name)
+}
+
+func (d *desk) showTickets(w http.ResponseWriter, _ *http.Request) {
+	data := map[string]any{"Tickets": d.tickets.list(), "Staff": staff, "Statuses": statuses, "Model": d.model.name}
+	if err := ticketsPage.Execute(w, data); err != nil {
+		log.Print(err)
+	}
+}
+
+func (d *desk) takeMessage(w http.ResponseWriter, r *http.Request) {
+	err := d.converse(r.Context(), ticketID(r), formValue(w, r, "text"))
+	finish(w, r, err)
+}
+
+func (d *desk) changeOrder(w http.ResponseWriter, r *http.Request) {
+	status := formValue(w, r, "status")
+	err := d.tickets.change(ticketID(r), func(t *ticket) { t.OrderStatus = status })
+	finish(w, r, err)
+}
+
+// ticketID returns 0, which no ticket has, if the path does not hold a number.
+func ticketID(r *http.Request) int {
+	id, _ := strconv.Atoi(r.PathValue("id"))
+	return id
+}
+
+func finish(w http.ResponseWriter, r *http.Request, err error) {
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusUnprocessableEntity)
+		return
+	}
+	http.Redirect(w, r, "/", http.StatusSeeOther)
 }

@@ -38,18 +38,21 @@ type model struct {
 	ask  func(context.Context, []message, []approval.Tool) (message, error)
 }
 
-var scripted = model{"a scripted model, not a real one", askScript}
+var scripted = model{name: "a scripted model, not a real one", ask: askScript}
 
 func chooseModel() model {
 	key := strings.TrimSpace(os.Getenv("MANDAPI_API_KEY"))
 	if key == "" {
 		return scripted
 	}
-	name, base := cmp.Or(os.Getenv("MANDAPI_MODEL"), "claude-sonnet-5"), cmp.Or(os.Getenv("MANDAPI_BASE_URL"), "https://api.mandapi.com")
+	name := cmp.Or(os.Getenv("MANDAPI_MODEL"), "claude-sonnet-5")
+	base := cmp.Or(os.Getenv("MANDAPI_BASE_URL"), "https://api.mandapi.com")
 	base, _, _ = strings.Cut(strings.TrimRight(base, "/"), "/v1")
-	return model{name + " on MandAPI", func(ctx context.Context, messages []message, tools []approval.Tool) (message, error) {
-		return post(ctx, base+"/v1/chat/completions", key, map[string]any{"model": name, "messages": messages, "tools": tools, "stream": false})
-	}}
+	ask := func(ctx context.Context, messages []message, tools []approval.Tool) (message, error) {
+		question := map[string]any{"model": name, "messages": messages, "tools": tools, "stream": false}
+		return post(ctx, base+"/v1/chat/completions", key, question)
+	}
+	return model{name: name + " on MandAPI", ask: ask}
 }
 
 func post(ctx context.Context, url, key string, question any) (reply message, err error) {
@@ -61,14 +64,18 @@ func post(ctx context.Context, url, key string, question any) (reply message, er
 	if err != nil {
 		return reply, err
 	}
-	request.Header = http.Header{"Authorization": {"Bearer " + key}, "Content-Type": {"application/json"}, "User-Agent": {"visto-support-desk"}}
-	response, err := (&http.Client{Timeout: 2 * time.Minute}).Do(request)
+	request.Header.Set("Authorization", "Bearer "+key)
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "visto-support-desk")
+	client := http.Client{Timeout: 2 * time.Minute}
+	response, err := client.Do(request)
 	if err != nil {
 		return reply, err
 	}
 	defer response.Body.Close()
 	var completion struct{ Choices []struct{ Message message } }
-	if json.NewDecoder(response.Body).Decode(&completion) != nil || len(completion.Choices) == 0 {
+	err = json.NewDecoder(response.Body).Decode(&completion)
+	if err != nil || len(completion.Choices) == 0 {
 		return reply, fmt.Errorf("MandAPI answered %s, with no completion", response.Status)
 	}
 	return completion.Choices[0].Message, nil
@@ -79,14 +86,17 @@ var number = regexp.MustCompile(`(?:0|[1-9]\d*)(?:[.,]\d+)?`)
 // askScript asks to refund the first number in the customer's message, and then repeats the result.
 func askScript(_ context.Context, messages []message, _ []approval.Tool) (message, error) {
 	last := messages[len(messages)-1]
-	amount := number.FindString(last.Content)
 	if last.Role == "tool" {
 		return message{Role: "assistant", Content: "(Scripted) I was told: " + last.Content}, nil
-	} else if amount == "" {
+	}
+	amount := strings.Replace(number.FindString(last.Content), ",", ".", 1)
+	if amount == "" {
 		return message{Role: "assistant", Content: `(Scripted) Write an amount, as in "Please refund 59.90".`}, nil
 	}
 	call := toolCall{ID: "call_1", Type: "function"}
 	call.Function.Name = "prepare_refund_draft"
-	call.Function.Arguments = fmt.Sprintf(`{"ticket": %s, "amount": %s}`, number.FindString(messages[0].Content), strings.Replace(amount, ",", ".", 1))
-	return message{Role: "assistant", Content: "(Scripted) The customer asked for it.", ToolCalls: []toolCall{call}}, nil
+	id := number.FindString(messages[0].Content) // The first number in the system message is the ticket's.
+	call.Function.Arguments = fmt.Sprintf(`{"ticket": %s, "amount": %s}`, id, amount)
+	reply := message{Role: "assistant", Content: "(Scripted) The customer asked for it.", ToolCalls: []toolCall{call}}
+	return reply, nil
 }

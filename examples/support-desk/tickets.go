@@ -9,11 +9,12 @@ import (
 )
 
 type ticket struct {
-	ID                    int
-	Customer, OrderStatus string
-	Paid                  json.Number
-	Conversation          []message
-	Drafts                []string
+	ID           int
+	Customer     string
+	OrderStatus  string
+	Paid         json.Number
+	Conversation []message
+	Drafts       []string
 }
 
 type tickets struct {
@@ -37,6 +38,10 @@ func (t *tickets) list() []ticket {
 func (t *tickets) get(id int) (found ticket, err error) {
 	err = t.change(id, func(ticket *ticket) { found = *ticket })
 	return found, err
+}
+
+func (t *tickets) addMessages(id int, messages ...message) error {
+	return t.change(id, func(ticket *ticket) { ticket.Conversation = slices.Concat(ticket.Conversation, messages) })
 }
 
 func (t *tickets) change(id int, change func(*ticket)) error {

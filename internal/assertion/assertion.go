@@ -1,5 +1,5 @@
 // Package assertion ties a passkey's signature to one decision on one digest.
-// It needs nothing but the assertion, so the rules and an offline check agree.
+// The check needs nothing but the assertion itself, so the gate and an offline check of a receipt always agree.
 package assertion
 
 import (
@@ -13,40 +13,56 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json"
+	jsonv2 "github.com/go-json-experiment/json"
 
 	"github.com/visto/visto/approval"
 )
 
-// In authenticator data, the flags follow the hash of the relying party's id.
+// In WebAuthn's authenticator data, one byte of flags follows the hash of the relying party's id.
 const (
-	flagsAt            = sha256.Size
-	presentAndVerified = 1<<0 | 1<<2
+	flagsOffset   = sha256.Size
+	userPresent   = 1 << 0
+	userVerified  = 1 << 2
+	requiredFlags = userPresent | userVerified
 )
 
-// Challenge is what the passkey signs. The nonce makes it usable once.
+// Challenge returns what the passkey signs. The nonce keeps a signature from being used twice.
 func Challenge(digest string, verdict approval.Verdict, nonce string) []byte {
 	sum := sha256.Sum256(fmt.Appendf(nil, "visto-decision-v1\n%s\n%s\n%s\n", digest, verdict, nonce))
 	return sum[:]
 }
 
-// Check verifies that a user-verified passkey signed the verdict on the digest,
-// and returns the origin of the page that asked. It cannot say whose the key is.
+// Check verifies that a passkey signed the verdict on the digest after verifying its user, and returns the origin of
+// the page that asked for the signature. The caller still has to check whose passkey it is.
 func Check(a approval.Assertion, digest string, verdict approval.Verdict) (origin string, err error) {
 	var client struct {
 		Type      string `json:"type"`
 		Challenge string `json:"challenge"`
 		Origin    string `json:"origin"`
 	}
-	switch {
-	case json.Unmarshal(a.ClientData, &client) != nil || client.Type != "webauthn.get":
+	// These bytes are signed, so they are read strictly: a duplicate key could be read in two ways.
+	err = jsonv2.Unmarshal(a.ClientData, &client)
+	if err != nil || client.Type != "webauthn.get" {
 		return "", errors.New("it is not a WebAuthn assertion")
-	case client.Challenge != base64.RawURLEncoding.EncodeToString(Challenge(digest, verdict, a.Nonce)):
+	}
+	if client.Challenge != base64.RawURLEncoding.EncodeToString(Challenge(digest, verdict, a.Nonce)) {
 		return "", errors.New("it was made for another proposal, revision or decision")
-	case len(a.AuthenticatorData) <= flagsAt || a.AuthenticatorData[flagsAt]&presentAndVerified != presentAndVerified:
+	}
+	if len(a.AuthenticatorData) <= flagsOffset || a.AuthenticatorData[flagsOffset]&requiredFlags != requiredFlags {
 		return "", errors.New("the device did not verify its user")
 	}
-	key, _ := x509.ParsePKIXPublicKey(a.PublicKey) // no key gives no algorithm, which is refused below
+	if !signatureMatches(a) {
+		return "", errors.New("it does not match the passkey's public key")
+	}
+	return client.Origin, nil
+}
+
+// signatureMatches reports whether the assertion's public key signed its authenticator data and client data.
+func signatureMatches(a approval.Assertion) bool {
+	key, err := x509.ParsePKIXPublicKey(a.PublicKey)
+	if err != nil {
+		return false
+	}
 	var algorithm x509.SignatureAlgorithm
 	switch key.(type) {
 	case *ecdsa.PublicKey:
@@ -55,10 +71,12 @@ func Check(a approval.Assertion, digest string, verdict approval.Verdict) (origi
 		algorithm = x509.SHA256WithRSA
 	case ed25519.PublicKey:
 		algorithm = x509.PureEd25519
+	default:
+		return false
 	}
 	clientHash := sha256.Sum256(a.ClientData)
-	if (&x509.Certificate{PublicKey: key}).CheckSignature(algorithm, slices.Concat(a.AuthenticatorData, clientHash[:]), a.Signature) != nil {
-		return "", errors.New("it does not match the passkey's public key")
-	}
-	return client.Origin, nil
+	signed := slices.Concat(a.AuthenticatorData, clientHash[:])
+	// A certificate is the standard library's one way to check a signature with any of these kinds of key.
+	certificate := x509.Certificate{PublicKey: key}
+	return certificate.CheckSignature(algorithm, signed, a.Signature) == nil
 }

@@ -32,7 +32,7 @@ func ParsePublicKey(text string) (PublicKey, error) {
 	if err != nil {
 		return PublicKey{}, errors.New(`not a public key, which starts with "visto+"`)
 	}
-	return PublicKey{text, verifier}, nil
+	return PublicKey{text: text, verifier: verifier}, nil
 }
 
 func (k PublicKey) String() string { return k.text }
@@ -42,14 +42,19 @@ func (k PublicKey) Read(signed string) (string, error) {
 	opened, err := note.Open([]byte(signed), note.VerifierList(k.verifier))
 	if _, unverified := errors.AsType[*note.UnverifiedNoteError](err); unverified {
 		return "", errors.New("it was signed with another key")
-	} else if _, invalid := errors.AsType[*note.InvalidSignatureError](err); invalid {
+	}
+	if _, invalid := errors.AsType[*note.InvalidSignatureError](err); invalid {
 		return "", errors.New("its signature does not match its text")
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", errors.New("it has no signature that can be read")
 	}
-	// The note package lets further signatures and spare bits ride along.
-	only := opened.Sigs[0]
-	if _, err := base64.StdEncoding.Strict().DecodeString(only.Base64); err != nil || signed != opened.Text+"\n— "+only.Name+" "+only.Base64+"\n" {
+	// The note package ignores extra signatures and the unused bits of base64. Refusing both means that no byte of a
+	// signed note can change unnoticed.
+	signature := opened.Sigs[0]
+	_, err = base64.StdEncoding.Strict().DecodeString(signature.Base64)
+	expected := opened.Text + "\n— " + signature.Name + " " + signature.Base64 + "\n"
+	if err != nil || signed != expected {
 		return "", errors.New("its signature was changed")
 	}
 	return opened.Text, nil
@@ -88,7 +93,8 @@ func ParseKey(text string) (Key, error) {
 	if err != nil {
 		return Key{}, errors.New(`not a signing key, which starts with "PRIVATE+KEY+"`)
 	}
-	// The note package has checked the form, but does not give the public half.
+	// The note package has checked the form PRIVATE+KEY+name+hash+material, but does not give the public key.
+	// Generating a key again from the same seed does.
 	material, _ := base64.StdEncoding.DecodeString(strings.SplitN(text, "+", 5)[4])
 	seed := material[len(material)-ed25519.SeedSize:]
 	_, public, err := note.GenerateKey(bytes.NewReader(seed), signer.Name())
@@ -96,7 +102,10 @@ func ParseKey(text string) (Key, error) {
 		return Key{}, err
 	}
 	publicKey, err := ParsePublicKey(public)
-	return Key{publicKey, signer, seed}, err
+	if err != nil {
+		return Key{}, err
+	}
+	return Key{Public: publicKey, signer: signer, seed: seed}, nil
 }
 
 // Sign returns a checkpoint of the head.
@@ -111,7 +120,7 @@ func (k Key) SignText(text string) (string, error) {
 	return string(signed), err
 }
 
-// Derive returns 32 bytes for a purpose, which only the key's holders can compute.
+// Derive returns 32 secret bytes for the given purpose. Every node that holds the key computes the same ones.
 func (k Key) Derive(purpose string) []byte {
 	mac := hmac.New(sha256.New, k.seed)
 	mac.Write([]byte(purpose))

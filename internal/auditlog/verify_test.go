@@ -26,7 +26,8 @@ func chain(t *testing.T, key auditlog.Key, actors ...string) ([]auditlog.Record,
 	head := auditlog.Start
 	var log []auditlog.Record
 	for _, actor := range actors {
-		entry := auditlog.Entry{Subject: auditlog.Subject{Event: "approved", Actor: actor}, Details: auditlog.Details{"amount": 5}}
+		subject := auditlog.Subject{Event: auditlog.Approved, Actor: actor}
+		entry := auditlog.Entry{Subject: subject, Details: auditlog.Details{"amount": 5}}
 		record, err := head.Append(entry, time.Unix(1e9, 0), "salt")
 		if err != nil {
 			t.Fatal(err)
@@ -79,7 +80,8 @@ func TestVerifyNamesTheFirstWrongRecord(t *testing.T) {
 				}
 			}
 		}, key.Public, keptAtThree)
-		if fault, _ := errors.AsType[*auditlog.Fault](err); (err == nil) != (c.want == 0) || err != nil && fault.Record != c.want {
+		fault, _ := errors.AsType[*auditlog.Fault](err)
+		if (err == nil) != (c.want == 0) || (err != nil && fault.Record != c.want) {
 			t.Errorf("%s: %v; want a fault at record %d", name, err, c.want)
 		}
 	}

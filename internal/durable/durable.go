@@ -22,11 +22,12 @@ func WriteFile(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err == nil {
-		err = os.Rename(temporary.Name(), path)
+	_, writeErr := temporary.Write(data)
+	// The data must be on the disk before the file has its name, or a power cut could leave it there empty.
+	if err := errors.Join(writeErr, temporary.Sync(), temporary.Close()); err != nil {
+		return errors.Join(err, os.Remove(temporary.Name()))
 	}
-	if err != nil {
+	if err := os.Rename(temporary.Name(), path); err != nil {
 		return errors.Join(err, os.Remove(temporary.Name()))
 	}
 	if err := syncFolder(folder); err != nil {
@@ -35,7 +36,7 @@ func WriteFile(path string, data []byte) error {
 	return nil
 }
 
-// Move gives a finished file its name.
+// Move syncs a finished file and renames it. After a crash, the new name has the whole file or is as it was.
 func Move(from, to string) error {
 	file, err := os.OpenFile(from, os.O_RDWR, 0)
 	if err != nil {
@@ -52,7 +53,7 @@ func Move(from, to string) error {
 
 func syncFolder(path string) error {
 	if runtime.GOOS == "windows" {
-		return nil // folders cannot be synced there
+		return nil // Windows cannot sync a folder.
 	}
 	folder, err := os.Open(path)
 	if err != nil {

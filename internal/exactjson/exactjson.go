@@ -4,18 +4,20 @@ package exactjson
 
 import (
 	"bytes"
-	stdjson "encoding/json"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
+	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// The bounds keep hostile input from costing the validator much.
+// These limits keep hostile input from making validation slow.
 const (
 	MaxDepth    = 32
 	MaxDigits   = 100
@@ -23,9 +25,9 @@ const (
 )
 
 // Number is a JSON number as it was written.
-type Number = stdjson.Number
+type Number = json.Number
 
-// A LimitError means that the input is JSON, but past one of the bounds.
+// A LimitError means that the input is JSON, but past one of the limits.
 type LimitError string
 
 func (e LimitError) Error() string { return string(e) }
@@ -51,7 +53,8 @@ func parseValue(decoder *jsontext.Decoder) (any, error) {
 		return nil, err
 	}
 	if decoder.StackDepth() > MaxDepth {
-		return nil, LimitError(fmt.Sprintf("%s is nested deeper than the limit of %d levels", field(decoder.StackPointer()), MaxDepth))
+		place := field(decoder.StackPointer())
+		return nil, LimitError(fmt.Sprintf("%s is nested deeper than the limit of %d levels", place, MaxDepth))
 	}
 	switch token.Kind() {
 	case '{':
@@ -63,8 +66,9 @@ func parseValue(decoder *jsontext.Decoder) (any, error) {
 	case '0':
 		number := Number(token.String())
 		if !withinBounds(number) {
-			return nil, LimitError(fmt.Sprintf("%s is past the limit for a number: %d digits and an exponent within ±%d",
-				field(decoder.StackPointer()), MaxDigits, MaxExponent))
+			message := fmt.Sprintf("%s is past the limit for a number: %d digits and an exponent within ±%d",
+				field(decoder.StackPointer()), MaxDigits, MaxExponent)
+			return nil, LimitError(message)
 		}
 		return number, nil
 	case 't', 'f':
@@ -82,11 +86,13 @@ func parseObject(decoder *jsontext.Decoder) (any, error) {
 			return nil, err
 		}
 		name := token.String()
-		if object[name], err = parseValue(decoder); err != nil {
+		value, err := parseValue(decoder)
+		if err != nil {
 			return nil, err
 		}
+		object[name] = value
 	}
-	_, err := decoder.ReadToken()
+	_, err := decoder.ReadToken() // This is the closing brace.
 	return object, err
 }
 
@@ -99,29 +105,33 @@ func parseArray(decoder *jsontext.Decoder) (any, error) {
 		}
 		array = append(array, item)
 	}
-	_, err := decoder.ReadToken()
+	_, err := decoder.ReadToken() // This is the closing bracket.
 	return array, err
 }
 
 func withinBounds(number Number) bool {
-	mantissa, exponent, scaled := strings.Cut(strings.ToLower(string(number)), "e")
-	if len(mantissa)-strings.Count(mantissa, "-")-strings.Count(mantissa, ".") > MaxDigits {
+	mantissa, exponent, hasExponent := strings.Cut(strings.ToLower(string(number)), "e")
+	digits := len(mantissa) - strings.Count(mantissa, "-") - strings.Count(mantissa, ".")
+	if digits > MaxDigits {
 		return false
 	}
-	if !scaled {
+	if !hasExponent {
 		return true
 	}
+	if len(exponent) > MaxDigits { // Leading zeros can make a small exponent long.
+		return false
+	}
 	power, err := strconv.Atoi(exponent)
-	return err == nil && len(exponent) <= MaxDigits && -MaxExponent <= power && power <= MaxExponent
+	return err == nil && -MaxExponent <= power && power <= MaxExponent
 }
 
-var numbersAsWritten = json.WithMarshalers(json.MarshalFunc(func(n Number) ([]byte, error) {
+var numbersAsWritten = jsonv2.WithMarshalers(jsonv2.MarshalFunc(func(n Number) ([]byte, error) {
 	return []byte(n), nil
 }))
 
 // Marshal writes a value in the canonical form.
 func Marshal(value any) ([]byte, error) {
-	data, err := json.Marshal(value, numbersAsWritten)
+	data, err := jsonv2.Marshal(value, numbersAsWritten)
 	if err != nil {
 		return nil, err
 	}
@@ -135,11 +145,76 @@ func Canonical(data []byte) ([]byte, error) {
 
 // Quote writes text as a canonical JSON string, with U+FFFD for invalid UTF-8.
 func Quote(text string) []byte {
-	quoted, _ := jsontext.AppendQuote(nil, text) // the error only reports the replacement
+	quoted, _ := jsontext.AppendQuote(nil, text) // The error only says that invalid UTF-8 was replaced.
 	return quoted
 }
 
 // Unmarshal fills a struct from JSON, refusing unknown and duplicate fields.
 func Unmarshal(data []byte, into any) error {
-	return Explain(json.Unmarshal(data, into, json.RejectUnknownMembers(true)))
+	return Explain(jsonv2.Unmarshal(data, into, jsonv2.RejectUnknownMembers(true)))
+}
+
+// Explain rewords a decoding error for whoever wrote the JSON. Any other error, and nil, is returned as it is.
+func Explain(err error) error {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		switch {
+		case errors.Is(err, jsontext.ErrDuplicateName):
+			return fmt.Errorf("%s is given twice", field(syntax.JSONPointer))
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			return fmt.Errorf("the JSON is cut off in %s", field(syntax.JSONPointer))
+		}
+		return fmt.Errorf("not valid JSON at byte %d, in %s: %w",
+			syntax.ByteOffset, field(syntax.JSONPointer), syntax.Err)
+	}
+	if semantic, ok := errors.AsType[*jsonv2.SemanticError](err); ok {
+		if errors.Is(err, jsonv2.ErrUnknownName) {
+			return fmt.Errorf("%s is not known", field(semantic.JSONPointer))
+		}
+		if semantic.GoType != nil && semantic.GoType.Kind() == reflect.String {
+			return fmt.Errorf("%s must be a string", field(semantic.JSONPointer))
+		}
+		return fmt.Errorf("%s has the wrong type or form", field(semantic.JSONPointer))
+	}
+	if errors.Is(err, io.EOF) {
+		return errors.New("there is no JSON value")
+	}
+	return err
+}
+
+// hints say how to fix a common mistake, by the byte at which the parser stopped.
+var hints = map[byte]string{
+	',':  "remove the extra comma",
+	'/':  "JSON has no comments",
+	'#':  "JSON has no comments",
+	'\'': "use double quotes",
+}
+
+// explainIn is like [Explain], and adds the line number within text and a hint for a common mistake.
+func explainIn(text []byte, err error) error {
+	explained := Explain(err)
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok || syntax.ByteOffset >= int64(len(text)) {
+		return explained
+	}
+	if bytes.ContainsRune(bytes.TrimSpace(text), '\n') {
+		line := bytes.Count(text[:syntax.ByteOffset], []byte("\n")) + 1
+		explained = fmt.Errorf("line %d: %w", line, explained)
+	}
+	hint := hints[text[syntax.ByteOffset]]
+	if hint != "" && !errors.Is(err, jsontext.ErrDuplicateName) {
+		explained = fmt.Errorf("%w; %s", explained, hint)
+	}
+	return explained
+}
+
+func field(pointer jsontext.Pointer) string {
+	return Field(slices.Collect(pointer.Tokens())...)
+}
+
+// Field names a place in a value, for a message.
+func Field(path ...string) string {
+	if len(path) == 0 {
+		return "the top level"
+	}
+	return "field " + string(Quote(strings.Join(path, ".")))
 }

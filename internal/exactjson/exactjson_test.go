@@ -87,7 +87,11 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestASlipHasItsLineAndCure(t *testing.T) {
-	for text, want := range map[string]string{"{\n\"a\": 1,\n}": "line 2: .*extra comma", "[\n1,\n// two\n2]": "line 3: .*no comments", "{'a': 1}": "^not valid.*double quotes"} {
+	for text, want := range map[string]string{
+		"{\n\"a\": 1,\n}":   "line 2: .*extra comma",
+		"[\n1,\n// two\n2]": "line 3: .*no comments",
+		"{'a': 1}":          "^not valid.*double quotes",
+	} {
 		if _, err := exactjson.Parse([]byte(text)); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 			t.Errorf("%q: %v; want %s", text, err, want)
 		}

@@ -7,5 +7,6 @@ import (
 	"syscall"
 )
 
-// detach keeps Ctrl-C from reaching a program in mid-call. It ends when its input closes.
+// detach puts a program in its own process group, so that Ctrl-C does not stop it in the middle of a call. The program
+// ends when its input closes.
 func detach(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }

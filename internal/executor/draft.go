@@ -24,12 +24,14 @@ type DraftOutput struct {
 	Path   string `json:"path"`
 }
 
-// Run names the file by the proposal's id, which no model chooses.
+// Run writes the file. Its name is the proposal's id, so a model cannot choose the path.
 func (d Draft) Run(_ context.Context, call visto.Call[json.RawMessage]) (any, error) {
 	path := filepath.Join(d.Folder, call.ID+".json")
-	if err := durable.WriteFile(path, call.Arguments); errors.Is(err, durable.ErrUnsynced) {
-		return nil, err
-	} else if err != nil {
+	err := durable.WriteFile(path, call.Arguments)
+	if errors.Is(err, durable.ErrUnsynced) {
+		return nil, err // The file is there but may not last, so the outcome is unknown.
+	}
+	if err != nil {
 		return nil, visto.NoEffect(err)
 	}
 	return DraftOutput{Status: DraftPrepared, Path: path}, nil

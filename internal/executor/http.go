@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -14,12 +15,12 @@ import (
 	"github.com/visto/visto/internal/outbound"
 )
 
-// maxAnswer is past the limit on outputs, so that the gate sees the need to cut.
+// maxAnswer is larger than the limit on outputs, so that the gate notices a long answer and marks it as cut.
 const maxAnswer = 2 * approval.MaxOutput
 
-// sendOnce is a bare transport, which follows no redirect. It speaks HTTP/1 on
-// a new connection each time, since Go resends a request that has an
-// Idempotency-Key when a reused connection drops. It goes through no proxy.
+// sendOnce never sends a request twice. It is a bare transport, so it follows no redirect, and it uses no proxy. It
+// speaks HTTP/1 on a new connection each time, because Go resends a request that has an Idempotency-Key when a reused
+// connection drops.
 var sendOnce = func() *http.Transport {
 	transport := &http.Transport{DisableKeepAlives: true, Protocols: &http.Protocols{}}
 	transport.Protocols.SetHTTP1(true)
@@ -32,44 +33,88 @@ type HTTP struct {
 	Action string
 }
 
-// Run fails for certain only if no connection was made or the target declined.
+// Run sends the request once. It reports that the call had no effect only if no connection was made or the target
+// declined it. After any other error the outcome is unknown.
 func (h HTTP) Run(ctx context.Context, call visto.Call[json.RawMessage]) (any, error) {
 	var connected atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
+	ctx = httptrace.WithClientTrace(ctx, trace)
 	request, err := h.Request(ctx, call.ID, call.Arguments)
 	if err != nil {
 		return nil, visto.NoEffect(err)
 	}
-	request.GetBody = nil // without it, no layer has the means to send the body again
+	request.GetBody = nil // Without GetBody, no layer can send the body again.
 	request.Header.Set("Idempotency-Key", call.ID)
-	describe(request, h.Action, call.Scope)
 	request.Header.Set("Visto-Digest", call.Digest)
+	setActionHeaders(request, h.Action, call.Scope)
+
 	response, err := sendOnce.RoundTrip(request)
 	if err != nil && !connected.Load() {
 		return nil, visto.NoEffect(fmt.Errorf("the target could not be reached: %w", err))
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("the target was reached and gave no answer: %w", err)
 	}
 	defer response.Body.Close()
 
 	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
 	if err != nil {
-		answer = []byte("(the target's answer broke off)") // what came of it may end in half a secret
+		// The part that arrived is dropped, since it may end in half a secret, which scrubbing would miss.
+		answer = []byte("(the target's answer broke off)")
 	}
-	status := response.StatusCode
-	refusal := fmt.Errorf("the target answered %d %s", status, http.StatusText(status))
-	switch {
-	case status/100 == 2:
-		return json.RawMessage(answer), nil
-	case status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusConflict:
-		return json.RawMessage(answer), visto.NoEffect(refusal)
-	}
-	return json.RawMessage(answer), refusal
+	return json.RawMessage(answer), outcomeOf(response.StatusCode)
 }
 
-func describe(request *http.Request, action, scope string) {
+// outcomeOf returns nil for a 2xx status. A 4xx means that the target declined the call, except for 408 and 409, which
+// it may also give for a call that it has begun or already done.
+func outcomeOf(status int) error {
+	if status/100 == 2 {
+		return nil
+	}
+	err := fmt.Errorf("the target answered %d %s", status, http.StatusText(status))
+	if status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusConflict {
+		return visto.NoEffect(err)
+	}
+	return err
+}
+
+func setActionHeaders(request *http.Request, action, scope string) {
 	request.Header.Set("Visto-Action", action)
 	if scope != "" {
 		request.Header.Set("Visto-Scope", scope)
 	}
+}
+
+// A Lookup posts an action's arguments to an address that answers with the facts.
+type Lookup struct {
+	outbound.Endpoint
+	Action string
+}
+
+// Facts asks the application for the facts. An answer of 404 or 422 means that the arguments refer to nothing, and
+// refuses the proposal.
+func (l Lookup) Facts(ctx context.Context, call visto.Call[json.RawMessage]) (any, error) {
+	// The request gets an id of its own. With the proposal's id, its signature could pass for the approved call's.
+	request, err := l.Request(ctx, "facts_"+rand.Text(), call.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	setActionHeaders(request, l.Action, call.Scope)
+	response, err := sendOnce.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(io.LimitReader(response.Body, approval.MaxFacts+1))
+	status := response.StatusCode
+	switch {
+	case status == http.StatusNotFound || status == http.StatusUnprocessableEntity:
+		return nil, approval.ErrInvalidArguments.Errorf("the application turned these arguments down (%d): %s",
+			status, answer)
+	case status/100 != 2:
+		return nil, fmt.Errorf("the lookup answered %d %s", status, http.StatusText(status))
+	case err != nil:
+		return nil, err
+	}
+	return json.RawMessage(answer), nil
 }

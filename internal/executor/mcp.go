@@ -14,59 +14,82 @@ import (
 	"github.com/visto/visto/internal/exactjson"
 )
 
-// MCPTarget starts the target of an action whose output is an MCP tool's result.
+// MCPTarget is the prefix of an action's target if the action's output is an MCP tool's result.
 const MCPTarget = "MCP "
 
 // An MCPTool is a tool as its server described it at start-up.
 type MCPTool struct {
-	Name, Description string
-	Schema            []byte
-	pinned            string // the schema as the library reads it, every time
-	server            *MCPServer
+	Name        string
+	Description string
+	Schema      []byte
+	// pinned is the schema as the MCP library decoded it, with rounded numbers. Run compares it with a fresh listing,
+	// which is decoded in the same way.
+	pinned string
+	server *MCPServer
 }
 
 // Tool asks the server for one of its tools.
 func (s *MCPServer) Tool(ctx context.Context, name string) (MCPTool, error) {
-	var exact rawResult
-	_, tool, err := s.find(context.WithValue(ctx, rawResultKey{}, &exact), name)
-	var listed struct {
+	ctx, raw := withRawResult(ctx)
+	_, tool, err := s.find(ctx, name)
+	if err != nil {
+		return MCPTool{}, err
+	}
+	// The raw listing has the schema's numbers digit for digit. If it cannot be read, the library's version is kept.
+	var listing struct {
 		Tools []struct {
 			Name        string
 			InputSchema json.RawMessage
 		}
 	}
-	_ = json.Unmarshal(exact.get(), &listed) // without the bytes, the library's reading stands
-	for _, entry := range listed.Tools {
+	_ = json.Unmarshal(raw.get(), &listing)
+	for _, entry := range listing.Tools {
 		if entry.Name == name {
 			tool.Schema = entry.InputSchema
 		}
 	}
-	return tool, err
+	return tool, nil
 }
 
-// find is safe to repeat, so it also replaces a session that has quietly died.
-func (s *MCPServer) find(ctx context.Context, name string) (session *mcp.ClientSession, found MCPTool, err error) {
-	var tools []*mcp.Tool
-	for range 2 {
-		if session, err = s.connect(ctx); err != nil {
-			return nil, found, err
-		}
-		if tools, err = listTools(ctx, session); err == nil {
-			break
-		}
-		s.drop(session)
+// find returns a tool as the server describes it now, and the session that has just answered.
+func (s *MCPServer) find(ctx context.Context, name string) (*mcp.ClientSession, MCPTool, error) {
+	session, tools, err := s.list(ctx)
+	if err != nil {
+		return nil, MCPTool{}, err
 	}
 	var names []string
 	for _, tool := range tools {
-		if names = append(names, tool.Name); tool.Name == name {
-			schema, err := exactjson.Marshal(tool.InputSchema)
-			return session, MCPTool{tool.Name, tool.Description, schema, string(schema), s}, err
+		if tool.Name != name {
+			names = append(names, tool.Name)
+			continue
 		}
+		schema, err := exactjson.Marshal(tool.InputSchema)
+		if err != nil {
+			return nil, MCPTool{}, err
+		}
+		found := MCPTool{Name: name, Description: tool.Description, Schema: schema, pinned: string(schema), server: s}
+		return session, found, nil
 	}
-	if err == nil {
-		err = fmt.Errorf("it has no tool %q, only %q", name, names)
+	return nil, MCPTool{}, fmt.Errorf("it has no tool %q, only %q", name, names)
+}
+
+// list returns the server's tools. Unlike a call, a listing is safe to repeat, so it tries a second time on a new
+// session. That replaces a session which has died unnoticed before a call is sent on it.
+func (s *MCPServer) list(ctx context.Context) (*mcp.ClientSession, []*mcp.Tool, error) {
+	var lastErr error
+	for range 2 {
+		session, err := s.connect(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		tools, err := listTools(ctx, session)
+		if err == nil {
+			return session, tools, nil
+		}
+		s.drop(session)
+		lastErr = err
 	}
-	return nil, found, err
+	return nil, nil, lastErr
 }
 
 func listTools(ctx context.Context, session *mcp.ClientSession) (tools []*mcp.Tool, err error) {
@@ -79,34 +102,44 @@ func listTools(ctx context.Context, session *mcp.ClientSession) (tools []*mcp.To
 	return tools, nil
 }
 
-// Run calls the tool once, provided that it still has the schema that was pinned.
+// Run calls the tool once, provided that it still has the schema that it had at start-up.
 func (t MCPTool) Run(ctx context.Context, call visto.Call[json.RawMessage]) (any, error) {
-	session, now, err := t.server.find(ctx, t.Name)
+	session, current, err := t.server.find(ctx, t.Name)
 	if err != nil {
 		return nil, visto.NoEffect(fmt.Errorf("the MCP server could not be used: %w", err))
-	} else if now.pinned != t.pinned {
-		return nil, visto.NoEffect(errors.New("the MCP server has changed this tool's schema: restart Visto to adopt it"))
 	}
-	var exact rawResult
-	result, err := session.CallTool(context.WithValue(ctx, rawResultKey{}, &exact), &mcp.CallToolParams{Name: t.Name, Arguments: call.Arguments})
-	refusal, answered := errors.AsType[*jsonrpc.Error](err)
+	if current.pinned != t.pinned {
+		err := errors.New("the MCP server has changed this tool's schema: restart Visto to adopt it")
+		return nil, visto.NoEffect(err)
+	}
+	ctx, raw := withRawResult(ctx)
+	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: t.Name, Arguments: call.Arguments})
 	switch {
-	case answered && (refusal.Code == jsonrpc.CodeInvalidParams || refusal.Code == jsonrpc.CodeMethodNotFound):
+	case refusedBeforeRunning(err):
 		return nil, visto.NoEffect(fmt.Errorf("the MCP server refused the call: %w", err))
 	case err != nil:
-		return exact.get(), fmt.Errorf("the MCP server gave no result: %w", err)
+		return raw.get(), fmt.Errorf("the MCP server gave no result: %w", err)
 	case result.NeedsInput():
 		return nil, errors.New("the MCP server asked a question, which Visto does not answer")
 	case result.IsError:
-		return exact.get(), visto.NoEffect(errors.New("the tool reported an error"))
+		return raw.get(), visto.NoEffect(errors.New("the tool reported an error"))
 	}
-	return withinLimit(exact.get()), nil
+	return trimResult(raw.get()), nil
 }
 
-// withinLimit drops the structured part of a long result, which repeats its content.
-func withinLimit(result json.RawMessage) any {
+// refusedBeforeRunning reports whether err is one of the two JSON-RPC errors that mean that the tool did not start.
+func refusedBeforeRunning(err error) bool {
+	refusal, ok := errors.AsType[*jsonrpc.Error](err)
+	return ok && (refusal.Code == jsonrpc.CodeInvalidParams || refusal.Code == jsonrpc.CodeMethodNotFound)
+}
+
+// trimResult drops the structured part of a result that is too long to store, since that part repeats the content.
+func trimResult(result json.RawMessage) any {
+	if len(result) <= approval.MaxOutput {
+		return result
+	}
 	var members map[string]json.RawMessage
-	if len(result) <= approval.MaxOutput || json.Unmarshal(result, &members) != nil {
+	if err := json.Unmarshal(result, &members); err != nil {
 		return result
 	}
 	delete(members, "structuredContent")

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"os/exec"
@@ -10,29 +11,32 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/visto/visto/internal/version"
 )
 
 const (
-	farewell      = 2 * time.Second
-	discoveryTime = 20 * time.Second
-	maxComplaints = 16 << 10
+	exitTimeout      = 2 * time.Second
+	discoveryTimeout = 20 * time.Second
+	maxStderr        = 16 << 10
 )
 
 // An MCPServer is a program or an address. It is started when first needed, and again after it has died.
 type MCPServer struct {
 	Command []string
-	// Environment is all that the program gets.
+	// Environment is the program's whole environment. It inherits nothing, so Visto's own secrets do not reach it.
 	Environment []string
 	Folder      string
-	URL, Bearer string
+	URL         string
+	Bearer      string
 
 	mu      sync.Mutex
 	session *mcp.ClientSession
 }
 
+// connect returns the current session, and starts one if there is none.
 func (s *MCPServer) connect(ctx context.Context) (*mcp.ClientSession, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -41,47 +45,55 @@ func (s *MCPServer) connect(ctx context.Context) (*mcp.ClientSession, error) {
 	}
 	// With no capabilities and no second round, the server can ask nothing, and a call is sent only once.
 	client := mcp.NewClient(&mcp.Implementation{Name: "visto", Version: version.String()}, &mcp.ClientOptions{
-		Capabilities: &mcp.ClientCapabilities{}, MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true},
+		Capabilities:   &mcp.ClientCapabilities{},
+		MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true},
 	})
-	var said complaints
+	var stderr stderrBuffer
 	headers := &mcpHeaders{bearer: s.Bearer}
-	client.AddSendingMiddleware(headers.watch)
-	session, err := client.Connect(ctx, exactTransport{s.transport(&said, headers)}, nil)
+	client.AddSendingMiddleware(headers.middleware)
+	session, err := client.Connect(ctx, exactTransport{s.transport(&stderr, headers)}, nil)
 	if err != nil {
 		if s.URL == "" && strings.Contains(err.Error(), "invalid character") {
 			err = fmt.Errorf("it wrote something other than MCP on standard output, where nothing else may go: %w", err)
 		}
-		return nil, fmt.Errorf("%w%s", err, said.lastLines())
+		return nil, fmt.Errorf("%w%s", err, stderr.lastLines())
 	}
 	headers.version.Store(&session.InitializeResult().ProtocolVersion)
 	s.session = session
 	go func() {
-		_ = session.Wait() // however it ended, the next call starts afresh
+		_ = session.Wait() // However the session ended, the next call starts a new one.
 		s.drop(session)
 	}()
 	return session, nil
 }
 
-func (s *MCPServer) transport(stderr *complaints, headers *mcpHeaders) mcp.Transport {
+func (s *MCPServer) transport(stderr *stderrBuffer, headers *mcpHeaders) mcp.Transport {
 	if s.URL != "" {
 		noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 		return &mcp.StreamableClientTransport{
-			Endpoint: s.URL, HTTPClient: &http.Client{Transport: headers, CheckRedirect: noRedirect}, DisableStandaloneSSE: true,
+			Endpoint:             s.URL,
+			HTTPClient:           &http.Client{Transport: headers, CheckRedirect: noRedirect},
+			DisableStandaloneSSE: true,
 		}
 	}
-	command := exec.Command(s.Command[0], s.Command[1:]...) //nolint:gosec,noctx // the operator's own, and it outlives any one call
-	command.Env, command.Dir, command.Stderr, command.WaitDelay = append([]string{}, s.Environment...), s.Folder, stderr, farewell
+	//nolint:gosec,noctx // The command is the operator's own, and it outlives any one call.
+	command := exec.Command(s.Command[0], s.Command[1:]...)
+	command.Env = append([]string{}, s.Environment...) // A nil Env would pass on Visto's whole environment.
+	command.Dir = s.Folder
+	command.Stderr = stderr
+	command.WaitDelay = exitTimeout
 	detach(command)
-	return &mcp.CommandTransport{Command: command, TerminateDuration: farewell}
+	return &mcp.CommandTransport{Command: command, TerminateDuration: exitTimeout}
 }
 
+// drop closes a session, so that the next call starts a new one.
 func (s *MCPServer) drop(session *mcp.ClientSession) {
 	s.mu.Lock()
 	if s.session == session {
 		s.session = nil
 	}
 	s.mu.Unlock()
-	go session.Close() // which waits for the calls in flight
+	go session.Close() // Close waits for the calls in flight, which must not hold up the caller.
 }
 
 // Close ends the session, and with it the program.
@@ -94,18 +106,20 @@ func (s *MCPServer) Close() {
 	}
 }
 
-// mcpHeaders also gives the protocol's version, which the library leaves out behind an [exactTransport].
+// mcpHeaders is the HTTP transport to a server. It adds the bearer token and the protocol's version, which the library
+// leaves out when its connection is wrapped by an [exactTransport].
 type mcpHeaders struct {
 	bearer  string
 	version atomic.Pointer[string]
 }
 
-// watch sees each request's result before the library acts on it.
-func (h *mcpHeaders) watch(send mcp.MethodHandler) mcp.MethodHandler {
+// middleware sees each request's result before the library acts on it.
+func (h *mcpHeaders) middleware(send mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-		if method == "server/discover" { // an older server may never answer it, and is then greeted the old way
+		// An older server may never answer this method. After the time-out the library falls back on "initialize".
+		if method == "server/discover" {
 			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeout(ctx, discoveryTime)
+			ctx, cancel = context.WithTimeout(ctx, discoveryTimeout)
 			defer cancel()
 		}
 		result, err := send(ctx, method, request)
@@ -116,7 +130,7 @@ func (h *mcpHeaders) watch(send mcp.MethodHandler) mcp.MethodHandler {
 		case *mcp.InitializeResult:
 			h.version.Store(&result.ProtocolVersion)
 		case *mcp.ListToolsResult:
-			result.TTLMs = 0 // the check before each call must reach the server
+			result.TTLMs = 0 // The library must not cache the listing, since each call checks the schema anew.
 		}
 		return result, nil
 	}
@@ -124,7 +138,7 @@ func (h *mcpHeaders) watch(send mcp.MethodHandler) mcp.MethodHandler {
 
 func (h *mcpHeaders) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
-	request.GetBody = nil
+	request.GetBody = nil // Without GetBody, no layer can send the body again.
 	if h.bearer != "" {
 		request.Header.Set("Authorization", "Bearer "+h.bearer)
 	}
@@ -134,26 +148,87 @@ func (h *mcpHeaders) RoundTrip(request *http.Request) (*http.Response, error) {
 	return sendOnce.RoundTrip(request)
 }
 
-// complaints are the start of a program's standard error, to explain a failed start.
-type complaints struct {
+// A stderrBuffer keeps the start of a program's standard error, to explain why it failed to start.
+type stderrBuffer struct {
 	mu   sync.Mutex
 	text []byte
 }
 
-func (c *complaints) Write(data []byte) (int, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.text = append(c.text, data[:min(len(data), maxComplaints-len(c.text))]...)
+func (b *stderrBuffer) Write(data []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	room := maxStderr - len(b.text)
+	b.text = append(b.text, data[:min(len(data), room)]...)
 	return len(data), nil
 }
 
-// lastLines has whole lines only, since half a secret would not be masked.
-func (c *complaints) lastLines() string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	lines := strings.Split(string(c.text), "\n")
-	if lines = lines[max(0, len(lines)-6) : len(lines)-1]; len(lines) == 0 {
+// lastLines returns the last few lines as the end of an error message, or "" if there are none.
+func (b *stderrBuffer) lastLines() string {
+	const maxLines = 5
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	lines := strings.Split(string(b.text), "\n")
+	lines = lines[:len(lines)-1] // An unfinished line may end in half a secret, which scrubbing would miss.
+	if len(lines) == 0 {
 		return ""
 	}
-	return "; it said: " + strings.Join(lines, " ")
+	return "; it said: " + strings.Join(lines[max(0, len(lines)-maxLines):], " ")
+}
+
+type rawResultKey struct{}
+
+// A rawResult receives the bytes of a response, which are needed because the MCP library rounds the numbers in what it
+// decodes. It travels in the request's context down to the [exactConnection], which fills it in.
+type rawResult struct {
+	atomic.Pointer[json.RawMessage]
+}
+
+func withRawResult(ctx context.Context) (context.Context, *rawResult) {
+	raw := new(rawResult)
+	return context.WithValue(ctx, rawResultKey{}, raw), raw
+}
+
+func (r *rawResult) get() json.RawMessage {
+	if raw := r.Load(); raw != nil {
+		return *raw
+	}
+	return nil
+}
+
+// An exactTransport wraps each connection in an [exactConnection].
+type exactTransport struct{ mcp.Transport }
+
+func (t exactTransport) Connect(ctx context.Context) (mcp.Connection, error) {
+	connection, err := t.Transport.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &exactConnection{Connection: connection}, nil
+}
+
+// An exactConnection copies the bytes of each response into the [rawResult] of its request, if that has one.
+type exactConnection struct {
+	mcp.Connection
+	awaited sync.Map // It maps a request's id to its *rawResult.
+}
+
+func (c *exactConnection) Write(ctx context.Context, message jsonrpc.Message) error {
+	request, isRequest := message.(*jsonrpc.Request)
+	raw, wanted := ctx.Value(rawResultKey{}).(*rawResult)
+	if isRequest && request.IsCall() && wanted {
+		c.awaited.Store(request.ID, raw)
+		context.AfterFunc(ctx, func() { c.awaited.Delete(request.ID) })
+	}
+	return c.Connection.Write(ctx, message)
+}
+
+func (c *exactConnection) Read(ctx context.Context) (jsonrpc.Message, error) {
+	message, err := c.Connection.Read(ctx)
+	if response, ok := message.(*jsonrpc.Response); ok {
+		awaited, _ := c.awaited.LoadAndDelete(response.ID)
+		if result, ok := awaited.(*rawResult); ok {
+			result.Store(&response.Result)
+		}
+	}
+	return message, err
 }

@@ -24,7 +24,7 @@ var statuses = map[approval.Code]int{
 	approval.ErrTooManyRequests:     http.StatusTooManyRequests,
 }
 
-// Of returns the status that answers a code.
+// Of returns the HTTP status for a code. It is 503 for [approval.ErrUnavailable] and for an unknown code.
 func Of(code approval.Code) int { return cmp.Or(statuses[code], http.StatusServiceUnavailable) }
 
 // Refuse answers in plain text, for a route that has no format for errors.

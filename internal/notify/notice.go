@@ -3,11 +3,12 @@ package notify
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
+
+	jsonv2 "github.com/go-json-experiment/json"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
@@ -28,61 +29,88 @@ const (
 	unknown  = "unknown"
 )
 
-// Kinds are all that there are.
+// Kinds lists every kind of notice.
 var Kinds = []string{pending, revised, approved, expiring, ended, unknown}
 
-const (
-	recordsAtOnce  = 200
-	longestWarning = time.Hour
-)
+// longestWarning is how long before its deadline, at most, a proposal is announced as expiring.
+const longestWarning = time.Hour
 
-// A notice is what a sender gets. It has no arguments, facts, reason, comment or result.
+// A notice is what a sender gets. It leaves Visto, so it has no arguments, facts, reason, comment or result.
 type notice struct {
-	id, kind             string
-	record               auditlog.Record
-	proposer, scope, url string
-	words                lang.Words
-	address              string // the recipient's, for email
+	id       string
+	kind     string
+	record   auditlog.Record
+	proposer string
+	scope    string
+	url      string
+	words    lang.Words
+	address  string // Only an email has a recipient's address.
 }
 
-// text is for people. The proposer's name is the only part that Visto did not write or check.
+// text returns the notice as a sentence for people. The proposer's name is escaped, since it is the only part that
+// Visto did not write or check.
 func (n notice) text() string {
-	return n.words.Say("notice."+n.kind, "Action", n.record.Action, "Proposer", visible.Line(n.proposer), "State", n.words.Say("state."+string(n.record.State)))
+	state := n.words.Say("state." + string(n.record.State))
+	return n.words.Say("notice."+n.kind,
+		"Action", n.record.Action, "Proposer", visible.Line(n.proposer), "State", state)
 }
 
-// due returns the kinds of notice that a record calls for, each with its time.
-func due(record auditlog.Record) map[string]time.Time {
-	at, _ := time.Parse(auditlog.TimeLayout, record.At) // the store has just written it so
-	var asked struct {
-		Quorum    int       `json:"quorum"`
-		ExpiresAt time.Time `json:"expires_at"`
-	}
-	switch event := record.Event; {
-	case event == auditlog.Proposed || event == "revised":
-		if json.Unmarshal(record.Details, &asked) != nil || asked.Quorum == 0 {
-			return nil
+// schedule returns the kinds of notice that a record calls for, each with the time to send it.
+func schedule(record auditlog.Record) map[string]time.Time {
+	at, _ := time.Parse(auditlog.TimeLayout, record.At) // The store wrote it in this layout.
+	switch record.Event {
+	case auditlog.Proposed:
+		return scheduleRequest(pending, record, at)
+	case auditlog.Revised:
+		return scheduleRequest(revised, record, at)
+	case auditlog.Approved, auditlog.Allowed:
+		if record.State == approval.Approved { // Otherwise the quorum needs more people.
+			return map[string]time.Time{approved: at}
 		}
-		warning := min(asked.ExpiresAt.Sub(at)/4, longestWarning)
-		return map[string]time.Time{map[auditlog.Event]string{auditlog.Proposed: pending, auditlog.Revised: revised}[event]: at, expiring: asked.ExpiresAt.Add(-warning)}
-	case (event == auditlog.Approved || event == auditlog.Allowed) && record.State == approval.Approved:
-		return map[string]time.Time{approved: at}
-	case event == auditlog.Result && record.State == approval.Unknown:
-		return map[string]time.Time{unknown: at}
-	case slices.Contains([]auditlog.Event{auditlog.Result, auditlog.Resolved, auditlog.Rejected, auditlog.Expired, auditlog.Canceled}, event):
+	case auditlog.Result:
+		if record.State == approval.Unknown {
+			return map[string]time.Time{unknown: at}
+		}
+		return map[string]time.Time{ended: at}
+	case auditlog.Resolved, auditlog.Rejected, auditlog.Expired, auditlog.Canceled:
 		return map[string]time.Time{ended: at}
 	}
 	return nil
 }
 
-// queue moves a channel on through the log, in the same commit as the notices that it makes.
-func (n *Notifier) queue(ctx context.Context, channel Channel) (moved bool, err error) {
-	if next, err := n.Outbox.Unqueued(ctx, channel.Name, 1); len(next) == 0 {
+// scheduleRequest is for a record that begins a revision. If the revision needs a person, one notice asks for a
+// decision at once, and another warns when a quarter of the time is left, or longestWarning if that is less.
+func scheduleRequest(kind string, record auditlog.Record, at time.Time) map[string]time.Time {
+	var details struct {
+		Quorum    int       `json:"quorum"`
+		ExpiresAt time.Time `json:"expires_at"`
+	}
+	err := jsonv2.Unmarshal(record.Details, &details)
+	if err != nil || details.Quorum == 0 {
+		return nil
+	}
+	warning := min(details.ExpiresAt.Sub(at)/4, longestWarning)
+	return map[string]time.Time{kind: at, expiring: details.ExpiresAt.Add(-warning)}
+}
+
+// queue puts the notices for the log's next records into the outbox, and reports whether there were such records. The
+// channel's position in the log moves in the same commit, so a crash neither loses a notice nor queues one twice.
+func (n *Notifier) queue(ctx context.Context, channel Channel) (found bool, err error) {
+	// Reading first keeps an idle channel from taking up the database's writer.
+	next, err := n.Outbox.Unqueued(ctx, channel.Name, 1)
+	if err != nil {
 		return false, err
+	}
+	if len(next) == 0 {
+		return false, nil
 	}
 	return true, n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error {
 		records, err := tx.Unqueued(ctx, channel.Name, recordsAtOnce)
-		if len(records) == 0 {
+		if err != nil {
 			return err
+		}
+		if len(records) == 0 {
+			return nil // Another node has queued them meanwhile.
 		}
 		var notices []store.Notice
 		for _, record := range records {
@@ -96,16 +124,23 @@ func (n *Notifier) queue(ctx context.Context, channel Channel) (moved bool, err 
 	})
 }
 
-func noticesOf(ctx context.Context, tx *store.OutboxTx, channel Channel, record auditlog.Record) (notices []store.Notice, err error) {
-	for kind, at := range due(record) {
-		if len(channel.Kinds) > 0 && !slices.Contains(channel.Kinds, kind) || tx.Time.Sub(at) > giveUpAfter {
+// noticesOf returns the notices that one record causes on one channel.
+func noticesOf(
+	ctx context.Context, tx *store.OutboxTx, channel Channel, record auditlog.Record,
+) ([]store.Notice, error) {
+	var notices []store.Notice
+	for kind, at := range schedule(record) {
+		subscribed := len(channel.Kinds) == 0 || slices.Contains(channel.Kinds, kind)
+		if !subscribed || tx.Time.Sub(at) > giveUpAfter {
 			continue
 		}
-		recipients := []string{""}
-		if _, personal := channel.Sender.(*Email); personal {
-			if recipients, err = approvers(ctx, tx, record); err != nil {
-				return nil, err
-			}
+		if _, isEmail := channel.Sender.(*Email); !isEmail {
+			notices = append(notices, store.Notice{Seq: record.Seq, Kind: kind, Since: at})
+			continue
+		}
+		recipients, err := emailRecipients(ctx, tx, record)
+		if err != nil {
+			return nil, err
 		}
 		for _, recipient := range recipients {
 			notices = append(notices, store.Notice{Seq: record.Seq, Kind: kind, Recipient: recipient, Since: at})
@@ -114,26 +149,36 @@ func noticesOf(ctx context.Context, tx *store.OutboxTx, channel Channel, record 
 	return notices, nil
 }
 
-// approvers leaves out whoever did the thing that is told of.
-func approvers(ctx context.Context, tx *store.OutboxTx, record auditlog.Record) (names []string, err error) {
+// emailRecipients returns the names of the proposal's approvers who have an email address. Nobody is told of their own
+// act, unless it is a revision, which waits for a new decision.
+func emailRecipients(ctx context.Context, tx *store.OutboxTx, record auditlog.Record) ([]string, error) {
 	p, err := tx.Proposal(ctx, record.Proposal)
 	if err != nil {
 		return nil, err
 	}
 	accounts, err := tx.AllAccounts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
 	for _, account := range accounts {
-		if account.Address() != "" && lifecycle.IsApprover(p.View(), account.Principal("")) && (account.Name != record.Actor || record.Event == auditlog.Revised) {
+		if account.Name == record.Actor && record.Event != auditlog.Revised {
+			continue
+		}
+		if account.Address() != "" && lifecycle.IsApprover(p.View(), account.Principal("")) {
 			names = append(names, account.Name)
 		}
 	}
-	return names, err
+	return names, nil
 }
 
-// errNotYet holds back the word to claim until a claim can succeed.
-var errNotYet = errors.New("the action is paused")
+// errPaused holds back an "approved" notice to a webhook. The application would answer it with a claim, which cannot
+// succeed during a pause.
+var errPaused = errors.New("the action is paused")
 
-// compose reports whether the notice is still worth sending.
-func (n *Notifier) compose(ctx context.Context, channel Channel, waiting store.Notice) (_ notice, wanted bool, err error) {
+// buildNotice loads what a queued notice says. Time has passed since it was queued, so it also reports whether the
+// notice is still wanted.
+func (n *Notifier) buildNotice(ctx context.Context, channel Channel, waiting store.Notice) (notice, bool, error) {
 	record, err := n.Outbox.Record(ctx, waiting.Seq)
 	if err != nil {
 		return notice{}, false, err
@@ -143,24 +188,75 @@ func (n *Notifier) compose(ctx context.Context, channel Channel, waiting store.N
 		return notice{}, false, err
 	}
 	_, forProgram := channel.Sender.(Webhook)
-	asksForDecision := waiting.Kind == expiring || !forProgram && (waiting.Kind == pending || waiting.Kind == revised)
-	wanted = (forProgram || p.NeedsPerson() || waiting.Kind == unknown) && (!asksForDecision || p.State == approval.Pending && p.Revision == record.Revision)
 	if forProgram && waiting.Kind == approved && p.State == approval.Approved {
-		if pauses, err := n.Outbox.Pauses(ctx); err != nil || lifecycle.IsPaused(pauses, p.Action) {
-			return notice{}, false, cmp.Or(err, errNotYet)
+		if err := n.checkNotPaused(ctx, p.Action); err != nil {
+			return notice{}, false, err
 		}
+	}
+	undecided := p.State == approval.Pending && p.Revision == record.Revision
+	if asksForDecision(waiting.Kind, forProgram) && !undecided {
+		return notice{}, false, nil
+	}
+	// People hear only of the proposals that need a person, and of unknown outcomes.
+	if !forProgram && !p.NeedsPerson() && waiting.Kind != unknown {
+		return notice{}, false, nil
 	}
 	var person store.Account
 	if waiting.Recipient != "" {
-		if person, err = n.Outbox.Account(ctx, waiting.Recipient); err != nil {
+		person, err = n.Outbox.Account(ctx, waiting.Recipient)
+		if err != nil {
 			return notice{}, false, err
 		}
-		mayAct := map[bool]func(approval.Proposal, approval.Principal) bool{false: lifecycle.IsApprover, true: lifecycle.Awaits}[waiting.Kind == expiring]
-		wanted = wanted && person.Address() != "" && mayAct(p.View(), person.Principal(""))
+		if !stillConcerns(person, waiting.Kind, p.View()) {
+			return notice{}, false, nil
+		}
 	}
 	return notice{
-		id:   "msg_" + secret.Hash(fmt.Sprintf("%q %q %q %q", waiting.Channel, record.Hash, waiting.Kind, waiting.Recipient))[:32],
-		kind: waiting.Kind, record: record, proposer: p.Proposer, scope: p.Scope, url: n.PublicURL + "/proposals/" + p.ID,
-		words: lang.In(cmp.Or(person.Language, n.Language, "en")), address: person.Address(),
-	}, wanted, nil
+		id:       noticeID(waiting, record),
+		kind:     waiting.Kind,
+		record:   record,
+		proposer: p.Proposer,
+		scope:    p.Scope,
+		url:      n.PublicURL + "/proposals/" + p.ID,
+		words:    lang.In(cmp.Or(person.Language, n.Language, "en")),
+		address:  person.Address(),
+	}, true, nil
+}
+
+func (n *Notifier) checkNotPaused(ctx context.Context, action string) error {
+	pauses, err := n.Outbox.Pauses(ctx)
+	if err != nil {
+		return err
+	}
+	if lifecycle.IsPaused(pauses, action) {
+		return errPaused
+	}
+	return nil
+}
+
+// asksForDecision reports whether a notice is pointless once its revision has been decided. To a program, "pending" and
+// "revised" are history, which it gets in any case.
+func asksForDecision(kind string, forProgram bool) bool {
+	if kind == pending || kind == revised {
+		return !forProgram
+	}
+	return kind == expiring
+}
+
+// stillConcerns reports whether a person should still get an email. A warning of expiry goes only to those whose
+// decision is missing.
+func stillConcerns(person store.Account, kind string, p approval.Proposal) bool {
+	if person.Address() == "" {
+		return false
+	}
+	if kind == expiring {
+		return lifecycle.Awaits(p, person.Principal(""))
+	}
+	return lifecycle.IsApprover(p, person.Principal(""))
+}
+
+// noticeID is the same for every attempt at a notice, so that a receiver can recognise a repeat.
+func noticeID(waiting store.Notice, record auditlog.Record) string {
+	identity := fmt.Sprintf("%q %q %q %q", waiting.Channel, record.Hash, waiting.Kind, waiting.Recipient)
+	return "msg_" + secret.Hash(identity)[:32]
 }

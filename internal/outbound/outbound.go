@@ -18,21 +18,23 @@ import (
 
 // An Endpoint is an address with its credentials, which are optional.
 type Endpoint struct {
-	URL, Bearer string
-	Signer      *standardwebhooks.Webhook
+	URL    string
+	Bearer string
+	Signer *standardwebhooks.Webhook
 }
 
 // NewSigner reads a Standard Webhooks secret.
 func NewSigner(secret string) (*standardwebhooks.Webhook, error) {
-	const leastKey = 24
+	const minKeyLength = 24
 	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
-	if err != nil || len(key) < leastKey {
-		return nil, errors.New(`a signing secret is 24 bytes or more in base64, such as the output of: echo "whsec_$(openssl rand -base64 32)"`)
+	if err != nil || len(key) < minKeyLength {
+		return nil, errors.New("a signing secret is 24 bytes or more in base64, " +
+			`such as the output of: echo "whsec_$(openssl rand -base64 32)"`)
 	}
 	return standardwebhooks.NewWebhookRaw(key)
 }
 
-// Request is a POST of JSON. The id is what a signature names it by.
+// Request returns a POST of a JSON body, with the endpoint's credentials. A signature covers the id and the body.
 func (e Endpoint) Request(ctx context.Context, id string, body []byte) (*http.Request, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.URL, bytes.NewReader(body))
 	if err != nil {

@@ -18,24 +18,34 @@ import (
 	"github.com/visto/visto/internal/exactjson"
 )
 
-// CEL has only int64 and float64. Here a float64 stands for the shortest decimal
-// that gives it, and is used only where that decimal is the number itself. Such
-// floats compare as their decimals do. Any other number is an error once a rule looks at it.
+// This file keeps rules from rounding: 100.00000000000000001 must never count as "at most 100".
+//
+// CEL has only int64 and float64. Here a float64 stands for the shortest decimal that parses to it, and is used only
+// when that decimal is exactly the number meant. Such floats compare as their decimals do. Any other number becomes an
+// error as soon as a rule looks at it, and the proposal is refused.
 
-// maxFloat keeps a comparison with a larger integer exact, which CEL makes by rounding the integer.
+// maxFloat bounds the floats in use. CEL compares a float with an integer by rounding the integer to a float, which
+// cannot change the answer for a float below this bound.
 const maxFloat = 1 << 53
 
+// fromRational returns the CEL value that is exactly the number, or a CEL error if there is none.
 func fromRational(number *big.Rat) ref.Val {
 	if number.IsInt() && number.Num().IsInt64() {
 		return types.Int(number.Num().Int64())
 	}
-	if nearest, _ := number.Float64(); math.Abs(nearest) < maxFloat && toRational(types.Double(nearest)).Cmp(number) == 0 {
+	nearest, _ := number.Float64()
+	if math.Abs(nearest) < maxFloat && standsFor(nearest, number) {
 		return types.Double(nearest)
 	}
 	return types.NewErr("a number has more digits than can be compared exactly")
 }
 
-// toRational returns nil for what is not a number.
+// standsFor reports whether the shortest decimal of a finite float is exactly the number.
+func standsFor(float float64, number *big.Rat) bool {
+	return toRational(types.Double(float)).Cmp(number) == 0
+}
+
+// toRational returns the number that a CEL value stands for, or nil if it is not a number.
 func toRational(value ref.Val) *big.Rat {
 	switch value := value.(type) {
 	case types.Int:
@@ -50,7 +60,7 @@ func toRational(value ref.Val) *big.Rat {
 }
 
 func fromDigits(digits string) ref.Val {
-	parsed, err := exactjson.Parse([]byte(digits)) // which bounds the exponent
+	parsed, err := exactjson.Parse([]byte(digits)) // Parse bounds the exponent, and so the cost.
 	number, isNumber := parsed.(exactjson.Number)
 	if err != nil || !isNumber {
 		return types.NewErr("a text is not a plain number")
@@ -59,115 +69,150 @@ func fromDigits(digits string) ref.Val {
 	return fromRational(exact)
 }
 
-// exactTree makes a whole list or object an error if any number in it is one,
-// since CEL would take that number to be equal to whatever it was compared with.
+// exactTree converts the numbers in a parsed JSON value for CEL. If one of them cannot be exact, the whole list or
+// object becomes that error, since CEL would take the number to be equal to whatever it was compared with.
 func exactTree(value any) any {
-	var failure any
-	convert := func(part any) any {
-		part = exactTree(part)
-		if _, failed := part.(*types.Err); failed {
-			failure = part
-		}
-		return part
-	}
-	switch tree := value.(type) {
+	switch value := value.(type) {
 	case exactjson.Number:
-		return fromDigits(string(tree))
+		return fromDigits(string(value))
 	case []any:
-		items := make([]any, len(tree))
-		for i, item := range tree {
-			items[i] = convert(item)
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = exactTree(item)
+			if failure, failed := items[i].(*types.Err); failed {
+				return failure
+			}
 		}
-		value = items
+		return items
 	case map[string]any:
-		members := make(map[string]any, len(tree))
-		for name, member := range tree {
-			members[name] = convert(member)
+		members := make(map[string]any, len(value))
+		for name, member := range value {
+			members[name] = exactTree(member)
+			if failure, failed := members[name].(*types.Err); failed {
+				return failure
+			}
 		}
-		value = members
-	}
-	if failure != nil {
-		return failure
+		return members
 	}
 	return value
 }
 
-// The first alternatives step over strings and names.
-var floatLiteral = regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(\d*\.\d+(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+)|\w+`)
+// floatLiteral captures the floats in an expression. It also matches strings and names, without capturing them, so
+// that the digits inside those are skipped.
+var floatLiteral = regexp.MustCompile(
+	`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'` + `|(\d*\.\d+(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+)` + `|\w+`)
 
+// checkLiterals refuses a float that CEL's parser would round. It reads the source, since the parsed expression no
+// longer has the digits.
 func checkLiterals(expression string) error {
 	for _, match := range floatLiteral.FindAllStringSubmatch(expression, -1) {
-		if literal := match[1]; literal != "" {
-			nearest, _ := strconv.ParseFloat(literal, 64)
-			var written *big.Rat
-			if math.Abs(nearest) < maxFloat && (nearest != 0 || len(literal) < 8) {
-				written, _ = new(big.Rat).SetString(literal)
-			}
-			if written == nil || written.Cmp(toRational(types.Double(nearest))) != 0 {
-				return fmt.Errorf("%s has more digits than can be compared exactly", literal)
-			}
+		literal := match[1]
+		if literal != "" && !isExactLiteral(literal) {
+			return fmt.Errorf("%s has more digits than can be compared exactly", literal)
 		}
 	}
 	return nil
 }
 
-// An operation is arithmetic without rounding, and what CEL does with other types, such as joining texts.
-type operation struct {
-	exact     func(result, a, b *big.Rat) *big.Rat
-	otherwise func(a, b ref.Val) ref.Val
-}
-
-func as[Trait any](do func(Trait, ref.Val) ref.Val) func(a, b ref.Val) ref.Val {
-	return func(a, b ref.Val) ref.Val {
-		if able, ok := a.(Trait); ok {
-			return do(able, b)
-		}
-		return types.NoSuchOverloadErr()
+func isExactLiteral(literal string) bool {
+	nearest, _ := strconv.ParseFloat(literal, 64) // An overflow gives infinity, which is refused next.
+	if math.Abs(nearest) >= maxFloat {
+		return false
 	}
+	// A long literal that parses to zero may be like 1e-999999999, which is too costly to compute exactly.
+	if nearest == 0 && len(literal) >= 8 {
+		return false
+	}
+	written, ok := new(big.Rat).SetString(literal)
+	return ok && standsFor(nearest, written)
 }
 
-var arithmetic = map[string]operation{
-	operators.Add:      {(*big.Rat).Add, as(traits.Adder.Add)},
-	operators.Subtract: {(*big.Rat).Sub, as(traits.Subtractor.Subtract)},
-	operators.Multiply: {(*big.Rat).Mul, as(traits.Multiplier.Multiply)},
-	operators.Divide:   {(*big.Rat).Quo, as(traits.Divider.Divide)},
+// arithmetic has the exact form of each operator that could round.
+var arithmetic = map[string]func(result, a, b *big.Rat) *big.Rat{
+	operators.Add:      (*big.Rat).Add,
+	operators.Subtract: (*big.Rat).Sub,
+	operators.Multiply: (*big.Rat).Mul,
+	operators.Divide:   (*big.Rat).Quo,
 }
 
+// calculate applies an arithmetic operator without rounding.
+func calculate(operator string, a, b ref.Val) ref.Val {
+	x, y := toRational(a), toRational(b)
+	if x == nil || y == nil {
+		return calculateOther(operator, a, b)
+	}
+	if operator == operators.Divide && y.Sign() == 0 {
+		return types.NewErr("division by zero")
+	}
+	return fromRational(arithmetic[operator](new(big.Rat), x, y))
+}
+
+// calculateOther does what CEL does with operands that are not both numbers, such as joining two strings.
+func calculateOther(operator string, a, b ref.Val) ref.Val {
+	if a, ok := a.(traits.Adder); ok && operator == operators.Add {
+		return a.Add(b)
+	}
+	if a, ok := a.(traits.Subtractor); ok && operator == operators.Subtract {
+		return a.Subtract(b)
+	}
+	if a, ok := a.(traits.Multiplier); ok && operator == operators.Multiply {
+		return a.Multiply(b)
+	}
+	if a, ok := a.(traits.Divider); ok && operator == operators.Divide {
+		return a.Divide(b)
+	}
+	return types.NoSuchOverloadErr()
+}
+
+// exactPrefix starts the name of each exact function. Its space keeps an expression from naming one directly.
 const exactPrefix = "exact "
 
-// makeExact turns a call that could round into one of [exactFunctions].
+// makeExact replaces a call that could round with a call to one of [exactFunctions].
 func makeExact(e ast.Expr) {
 	call := e.AsCall()
-	_, isArithmetic := arithmetic[call.FunctionName()]
-	// A macro such as map builds its list with +, which has nothing to round.
-	if isArithmetic && call.Args()[1].Kind() != ast.ListKind || call.FunctionName() == overloads.TypeConvertDouble || call.FunctionName() == overloads.TypeConvertString {
+	if couldRound(call) {
 		e.SetKindCase(ast.NewExprFactory().NewCall(e.ID(), exactPrefix+call.FunctionName(), call.Args()...))
 	}
 }
 
-func exactFunctions() (functions []cel.EnvOption) {
-	for name, op := range arithmetic {
-		functions = append(functions, cel.Function(exactPrefix+name, cel.Overload(exactPrefix+name, []*cel.Type{cel.DynType, cel.DynType}, cel.DynType,
-			cel.BinaryBinding(func(a, b ref.Val) ref.Val {
-				x, y := toRational(a), toRational(b)
-				if x == nil || y == nil {
-					return op.otherwise(a, b)
-				} else if name == operators.Divide && y.Sign() == 0 {
-					return types.NewErr("division by zero")
-				}
-				return fromRational(op.exact(new(big.Rat), x, y))
-			}))))
+func couldRound(call ast.CallExpr) bool {
+	name := call.FunctionName()
+	if _, isArithmetic := arithmetic[name]; isArithmetic {
+		// A macro such as map builds its list with +, which has nothing to round.
+		return call.Args()[1].Kind() != ast.ListKind
 	}
-	unary := func(name string, do func(ref.Val) ref.Val) cel.EnvOption {
-		return cel.Function(name, cel.Overload(name, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(do)))
+	return name == overloads.TypeConvertDouble || name == overloads.TypeConvertString
+}
+
+// exactFunctions declares the functions that [makeExact] puts into an expression, and sum.
+func exactFunctions() []cel.EnvOption {
+	functions := []cel.EnvOption{
+		unaryFunction(exactPrefix+overloads.TypeConvertDouble, toNumber),
+		unaryFunction(exactPrefix+overloads.TypeConvertString, toText),
+		unaryFunction("sum", sum),
 	}
-	return append(functions, unary(exactPrefix+overloads.TypeConvertDouble, toNumber), unary(exactPrefix+overloads.TypeConvertString, toText), unary("sum", sum))
+	for operator := range arithmetic {
+		apply := func(a, b ref.Val) ref.Val { return calculate(operator, a, b) }
+		functions = append(functions, binaryFunction(exactPrefix+operator, apply))
+	}
+	return functions
+}
+
+func unaryFunction(name string, apply func(ref.Val) ref.Val) cel.EnvOption {
+	operands := []*cel.Type{cel.DynType}
+	return cel.Function(name, cel.Overload(name, operands, cel.DynType, cel.UnaryBinding(apply)))
+}
+
+func binaryFunction(name string, apply func(a, b ref.Val) ref.Val) cel.EnvOption {
+	operands := []*cel.Type{cel.DynType, cel.DynType}
+	return cel.Function(name, cel.Overload(name, operands, cel.DynType, cel.BinaryBinding(apply)))
 }
 
 func toNumber(value ref.Val) ref.Val {
 	if text, isText := value.(types.String); isText {
 		return fromDigits(string(text))
-	} else if number := toRational(value); number != nil {
+	}
+	if number := toRational(value); number != nil {
 		return fromRational(number)
 	}
 	return types.NoSuchOverloadErr()
@@ -181,7 +226,8 @@ func toText(value ref.Val) ref.Val {
 }
 
 func sum(value ref.Val) ref.Val {
-	const maxItems = 1000 // the cost of a call does not grow with its list
+	// CEL charges the same for a call however long its list is, so the cost limit alone would not bound this loop.
+	const maxItems = 1000
 	list, isList := value.(traits.Lister)
 	if !isList || list.Size().(types.Int) > maxItems {
 		return types.NewErr("sum takes a list of at most %d numbers", maxItems)

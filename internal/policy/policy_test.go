@@ -39,7 +39,10 @@ func TestAConditionIsExactOrRefuses(t *testing.T) {
 		{"args.a + args.b > 0.3", `{"a":0.1,"b":0.2}`, "0"},
 		{"args.price * args.count >= 59.7", `{"price":19.90,"count":3}`, "1"},
 		{"sum(args.l.map(x, x.p)) == 0.3 && size(args) == 2", `{"l":[{"p":0.1},{"p":0.2}],"m":1}`, "1"},
-		{`args.?n.orValue(0) == 0 && args.v.lowerAscii() == "a" && string(args.d) == "1234567.5"`, `{"v":"A","d":1234567.5}`, "1"},
+		{
+			`args.?n.orValue(0) == 0 && args.v.lowerAscii() == "a" && string(args.d) == "1234567.5"`,
+			`{"v":"A","d":1234567.5}`, "1",
+		},
 		{`args[args.k] == 2 && "k" in args`, `{"k":"n","n":2}`, "1"},
 		{"args.n / 2 > 2", `{"n":5}`, "1"},
 		{"double(args.n) > 100", `{"n":"100.50"}`, "1"},
@@ -79,9 +82,17 @@ func TestAConditionIsExactOrRefuses(t *testing.T) {
 }
 
 func TestADenialWinsAndThenTheFirstMatch(t *testing.T) {
-	rules := []approval.Rule{{When: "args.n > 10", Quorum: 2}, {When: "args.n > 5", Quorum: 3}, {When: "args.n > 99 || args.x > 0", Deny: "Too much."}}
+	rules := []approval.Rule{
+		{When: "args.n > 10", Quorum: 2},
+		{When: "args.n > 5", Quorum: 3},
+		{When: "args.n > 99 || args.x > 0", Deny: "Too much."},
+	}
 	for arguments, want := range map[string]string{
-		`{"n":1,"x":0}`: "0", `{"n":6,"x":0}`: "2", `{"n":11,"x":0}`: "1", `{"n":100}`: "Too much.", `{"n":11}`: "could not be evaluated",
+		`{"n":1,"x":0}`:  "0",
+		`{"n":6,"x":0}`:  "2",
+		`{"n":11,"x":0}`: "1",
+		`{"n":100}`:      "Too much.",
+		`{"n":11}`:       "could not be evaluated",
 	} {
 		if got := match(t, arguments, rules...); !strings.Contains(got, want) {
 			t.Errorf("%s gave %q; want %q", arguments, got, want)

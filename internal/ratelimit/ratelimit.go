@@ -9,7 +9,8 @@ import (
 // A Limit allows PerKey events a minute for each key and Total for all
 // together, which also bounds its memory.
 type Limit struct {
-	PerKey, Total int
+	PerKey int
+	Total  int
 
 	mu     sync.Mutex
 	since  time.Time
@@ -22,7 +23,9 @@ func (l *Limit) Allow(key string, now time.Time) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.counts == nil || now.Sub(l.since) >= time.Minute {
-		l.since, l.counts, l.total = now, map[string]int{}, 0
+		l.since = now
+		l.counts = map[string]int{}
+		l.total = 0
 	}
 	if l.counts[key] >= l.PerKey || l.total >= l.Total {
 		return false

@@ -3,12 +3,12 @@
 package receipt
 
 import (
-	stdjson "encoding/json"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	jsonv2 "github.com/go-json-experiment/json"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/assertion"
@@ -19,27 +19,36 @@ import (
 
 const format = "visto-receipt-v1"
 
-// A Receipt is what the gate states.
+// A Receipt is the gate's statement of a proposal at one moment.
 type Receipt struct {
-	Format   string            `json:"format"`
-	IssuedAt time.Time         `json:"issued_at"`
-	Key      string            `json:"key"` // a hint only: trust comes from the verifier's own copy
+	Format   string    `json:"format"`
+	IssuedAt time.Time `json:"issued_at"`
+	// Key only says which key to look for. A verifier trusts its own copy, never this one.
+	Key      string            `json:"key"`
 	Proposal approval.Proposal `json:"proposal"`
-	// With these two, anyone can compute the digest.
+	// Definition and Salt are the inputs of the digest that the proposal does not show.
 	Definition string `json:"definition"`
 	Salt       string `json:"salt"`
 }
 
 type envelope struct {
-	Receipt   stdjson.RawMessage `json:"receipt"`
-	Signature string             `json:"signature"`
+	Receipt   json.RawMessage `json:"receipt"`
+	Signature string          `json:"signature"`
 }
 
+// statement returns the text that is signed for a receipt in canonical form.
 func statement(canonical []byte) string { return format + "\n" + auditlog.Sum(canonical) + "\n" }
 
 // Issue returns a signed receipt as JSON.
 func Issue(p lifecycle.Proposal, now time.Time, key auditlog.Key) ([]byte, error) {
-	body, err := exactjson.Marshal(Receipt{format, now.UTC().Truncate(time.Second), key.Public.String(), p.View(), p.Definition, p.Salt})
+	body, err := exactjson.Marshal(Receipt{
+		Format:     format,
+		IssuedAt:   now.UTC().Truncate(time.Second),
+		Key:        key.Public.String(),
+		Proposal:   p.View(),
+		Definition: p.Definition,
+		Salt:       p.Salt,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +56,7 @@ func Issue(p lifecycle.Proposal, now time.Time, key auditlog.Key) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	return exactjson.Marshal(envelope{body, signature})
+	return exactjson.Marshal(envelope{Receipt: body, Signature: signature})
 }
 
 // Verify checks the gate's signature, the digest and each passkey's signature.
@@ -64,13 +73,20 @@ func Verify(text []byte, key auditlog.PublicKey) (r Receipt, err error) {
 	if err != nil || stated != statement(body) {
 		return r, errors.New("it was changed after it was signed")
 	}
-	if err := json.Unmarshal(body, &r); err != nil {
+	if err := jsonv2.Unmarshal(body, &r); err != nil {
 		return r, exactjson.Explain(err)
 	}
 	p := r.Proposal
 	hashed := lifecycle.Proposal{
-		ID: p.ID, Action: p.Action, Arguments: p.Arguments, Facts: p.Facts, Revision: p.Revision, Proposer: p.Proposer, Scope: p.Scope,
-		Definition: r.Definition, Salt: r.Salt,
+		ID:         p.ID,
+		Action:     p.Action,
+		Arguments:  p.Arguments,
+		Facts:      p.Facts,
+		Revision:   p.Revision,
+		Proposer:   p.Proposer,
+		Scope:      p.Scope,
+		Definition: r.Definition,
+		Salt:       r.Salt,
 	}
 	if hashed.ComputeDigest() != p.Digest {
 		return r, errors.New("its arguments are not those of its digest")

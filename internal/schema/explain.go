@@ -16,7 +16,8 @@ import (
 	"github.com/visto/visto/internal/exactjson"
 )
 
-const faultsNamed = 5
+// maxFaults is how many invalid fields one error names.
+const maxFaults = 5
 
 var english = message.NewPrinter(language.English)
 
@@ -32,25 +33,20 @@ func explainValue(err error) error {
 	}
 	slices.Sort(faults)
 	faults = slices.Compact(faults)
-	if more := len(faults) - faultsNamed; more > 0 {
-		faults = append(faults[:faultsNamed], fmt.Sprintf("and %d more", more))
+	if more := len(faults) - maxFaults; more > 0 {
+		faults = append(faults[:maxFaults], fmt.Sprintf("and %d more", more))
 	}
 	return errors.New(strings.Join(faults, "; "))
 }
 
+// describe returns a message for each field that one validation error is about.
 func describe(leaf *jsonschema.ValidationError) []string {
-	each := func(names []string, fault string) (faults []string) {
-		for _, name := range names {
-			faults = append(faults, exactjson.Field(append(slices.Clone(leaf.InstanceLocation), name)...)+fault)
-		}
-		return faults
-	}
 	field := exactjson.Field(leaf.InstanceLocation...)
 	switch fault := leaf.ErrorKind.(type) {
 	case *kind.Required:
-		return each(fault.Missing, " is missing")
+		return describeMembers(leaf.InstanceLocation, fault.Missing, "is missing")
 	case *kind.AdditionalProperties:
-		return each(fault.Properties, " is not declared")
+		return describeMembers(leaf.InstanceLocation, fault.Properties, "is not declared")
 	case *kind.FalseSchema:
 		return []string{field + " is not declared"}
 	}
@@ -60,7 +56,16 @@ func describe(leaf *jsonschema.ValidationError) []string {
 	return []string{field + ": " + leaf.ErrorKind.LocalizedString(english)}
 }
 
-// limitOf writes numbers digit for digit. The library rounds and groups them.
+func describeMembers(objectPath, names []string, problem string) []string {
+	var messages []string
+	for _, name := range names {
+		messages = append(messages, exactjson.Field(childPath(objectPath, name)...)+" "+problem)
+	}
+	return messages
+}
+
+// limitOf returns the keyword and the limit that a value broke, if the keyword has a limit. It writes numbers digit for
+// digit, whereas the library's own messages round and group them.
 func limitOf(fault jsonschema.ErrorKind) (keyword, limit string) {
 	digits := func(number *big.Rat) string {
 		decimals, _ := number.FloatPrec()
@@ -85,6 +90,7 @@ func limitOf(fault jsonschema.ErrorKind) (keyword, limit string) {
 	return "", ""
 }
 
+// leaves returns the innermost causes of a validation error, which are the ones that name a field.
 func leaves(failure *jsonschema.ValidationError) []*jsonschema.ValidationError {
 	if len(failure.Causes) == 0 {
 		return []*jsonschema.ValidationError{failure}
@@ -105,7 +111,16 @@ func explainSchema(err error) error {
 		}
 	}
 	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
-		return fmt.Errorf("it refers to %s, and nothing outside a schema is loaded: copy that part into $defs", load.URL)
+		return fmt.Errorf("it refers to %s, and nothing outside a schema is loaded: copy that part into $defs",
+			load.URL)
 	}
 	return errors.New(strings.ReplaceAll(err.Error(), location, ""))
 }
+
+// An Error is a fault at one place in a schema.
+type Error struct {
+	Path  []string
+	Cause string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s: %s", exactjson.Field(e.Path...), e.Cause) }

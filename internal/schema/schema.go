@@ -5,6 +5,7 @@ package schema
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -13,6 +14,7 @@ import (
 	"github.com/visto/visto/internal/exactjson"
 )
 
+// location is the made-up URL under which the library knows a schema.
 const location = "visto:///schema"
 
 // A Schema describes the arguments of one action.
@@ -33,14 +35,14 @@ func Compile(source []byte) (*Schema, error) {
 		return nil, err
 	}
 	document, ok := tree.(map[string]any)
-	if !ok || document["type"] != nil && document["type"] != "object" {
+	if !ok || (document["type"] != nil && document["type"] != "object") {
 		return nil, errors.New(`it must describe an object: set "type" to "object"`)
 	}
 	document["type"] = "object"
 	closedBy := closeObject(document)
 
 	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // or a $ref could read local files
+	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // The default loader would let a $ref read local files.
 	compiler.AssertFormat()
 	if err := compiler.AddResource(location, document); err != nil {
 		return nil, err
@@ -50,24 +52,41 @@ func Compile(source []byte) (*Schema, error) {
 		return nil, explainSchema(err)
 	}
 	if compiled.DraftVersion < 2019 && closedBy == "unevaluatedProperties" {
-		return nil, errors.New(`its draft cannot refuse undeclared fields across $ref, allOf, anyOf or oneOf: remove "$schema"`)
+		return nil, errors.New(
+			`its draft cannot refuse undeclared fields across $ref, allOf, anyOf or oneOf: remove "$schema"`)
 	}
-	for _, name := range compiled.Required {
-		if compiled.AdditionalProperties == false && compiled.Properties[name] == nil && len(compiled.PatternProperties) == 0 {
-			return nil, &Error{Path: []string{"required"}, Cause: fmt.Sprintf("%q is not among the properties, so no call could fit", name)}
-		}
+	if err := checkRequired(compiled); err != nil {
+		return nil, err
 	}
 	if err := checkDefaults(compiled, nil, map[*jsonschema.Schema]bool{}); err != nil {
 		return nil, err
 	}
 	canonical, err := exactjson.Marshal(document)
-	return &Schema{JSON: canonical, compiled: compiled}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Schema{JSON: canonical, compiled: compiled}, nil
+}
+
+// checkRequired refuses a schema that requires a field which it also forbids.
+func checkRequired(schema *jsonschema.Schema) error {
+	onlyDeclared := schema.AdditionalProperties == false && len(schema.PatternProperties) == 0
+	for _, name := range schema.Required {
+		if onlyDeclared && schema.Properties[name] == nil {
+			cause := fmt.Sprintf("%q is not among the properties, so no call could fit", name)
+			return &Error{Path: []string{"required"}, Cause: cause}
+		}
+	}
+	return nil
 }
 
 // closeObject makes a schema refuse undeclared fields, and returns the keyword
 // that it added, if any.
 func closeObject(document map[string]any) string {
-	has := func(keyword string) bool { _, ok := document[keyword]; return ok }
+	has := func(keyword string) bool {
+		_, ok := document[keyword]
+		return ok
+	}
 	if has("additionalProperties") || has("unevaluatedProperties") {
 		return ""
 	}
@@ -81,19 +100,8 @@ func closeObject(document map[string]any) string {
 	return keyword
 }
 
-// CheckDeclared refuses the name of a top-level field that the schema does not declare.
-func (s *Schema) CheckDeclared(fields ...string) error {
-	for _, field := range fields {
-		declares := func(part *jsonschema.Schema) bool { return part.Properties[field] != nil }
-		if !slices.ContainsFunc(unconditional(s.compiled), declares) {
-			return fmt.Errorf("the schema has no %s at its top level", exactjson.Field(field))
-		}
-	}
-	return nil
-}
-
-// Normalize fills in defaults, validates, and returns the canonical bytes.
-// Its errors are coded refusals.
+// Normalize fills in defaults, validates the arguments, and returns the canonical bytes that are stored, shown, hashed
+// and run. Its errors are [*approval.Error], whose text can go to the model.
 func (s *Schema) Normalize(given []byte) ([]byte, error) {
 	tree, err := arguments.Parse(given)
 	if err != nil {
@@ -106,6 +114,7 @@ func (s *Schema) Normalize(given []byte) ([]byte, error) {
 	if err != nil {
 		return nil, arguments.Invalid(err)
 	}
+	// The defaults may have made the arguments longer than they were given.
 	if err := arguments.CheckSize(canonical); err != nil {
 		return nil, err
 	}
@@ -115,10 +124,133 @@ func (s *Schema) Normalize(given []byte) ([]byte, error) {
 	return canonical, nil
 }
 
-// An Error is a fault at one place in a schema.
-type Error struct {
-	Path  []string
-	Cause string
+// unconditional returns a schema and those that always apply with it, through $ref and allOf. It leaves out the
+// branches of anyOf, oneOf and if, since which of them is meant would be a guess.
+func unconditional(root *jsonschema.Schema) []*jsonschema.Schema {
+	parts := []*jsonschema.Schema{root}
+	for i := 0; i < len(parts); i++ {
+		linked := append([]*jsonschema.Schema{parts[i].Ref}, parts[i].AllOf...)
+		for _, next := range linked {
+			if next != nil && !slices.Contains(parts, next) {
+				parts = append(parts, next)
+			}
+		}
+	}
+	return parts
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("%s: %s", exactjson.Field(e.Path...), e.Cause) }
+func defaultOf(schema *jsonschema.Schema) (any, bool) {
+	for _, part := range unconditional(schema) {
+		if part.Default != nil {
+			return *part.Default, true
+		}
+	}
+	return nil, false
+}
+
+// itemSchema returns the schema of an array's item, in whichever draft, or nil.
+func itemSchema(array *jsonschema.Schema, index int) *jsonschema.Schema {
+	if index < len(array.PrefixItems) {
+		return array.PrefixItems[index]
+	}
+	if items, ok := array.Items.(*jsonschema.Schema); ok {
+		return items
+	}
+	return array.Items2020
+}
+
+// fillDefaults adds the schema's defaults to value, in place. The approver then sees the values that the target would
+// otherwise add after the review.
+func fillDefaults(schema *jsonschema.Schema, value any, depth int) error {
+	if schema == nil {
+		return nil
+	}
+	if depth > exactjson.MaxDepth+1 {
+		return errors.New("the schema's defaults nest without end")
+	}
+	for _, part := range unconditional(schema) {
+		switch value := value.(type) {
+		case map[string]any:
+			if err := fillObject(part, value, depth); err != nil {
+				return err
+			}
+		case []any:
+			for i, item := range value {
+				if err := fillDefaults(itemSchema(part, i), item, depth+1); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func fillObject(schema *jsonschema.Schema, object map[string]any, depth int) error {
+	for name, property := range schema.Properties {
+		if _, given := object[name]; !given {
+			if fallback, ok := defaultOf(property); ok {
+				object[name] = clone(fallback)
+			}
+		}
+	}
+	others, _ := schema.AdditionalProperties.(*jsonschema.Schema)
+	for name, member := range object {
+		property, declared := schema.Properties[name]
+		if !declared {
+			property = others
+		}
+		if err := fillDefaults(property, member, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// clone copies a default, so that filling in the defaults inside it does not change the schema.
+func clone(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		object := make(map[string]any, len(value))
+		for name, member := range value {
+			object[name] = clone(member)
+		}
+		return object
+	case []any:
+		array := make([]any, len(value))
+		for i, item := range value {
+			array[i] = clone(item)
+		}
+		return array
+	}
+	return value
+}
+
+// checkDefaults finds a default that its own field would refuse, which would
+// otherwise be blamed on each proposal that leaves the field out.
+func checkDefaults(schema *jsonschema.Schema, path []string, seen map[*jsonschema.Schema]bool) error {
+	if seen[schema] {
+		return nil
+	}
+	seen[schema] = true
+	if fallback, ok := defaultOf(schema); ok {
+		if err := checkDefault(schema, clone(fallback)); err != nil {
+			return &Error{Path: append(path, "default"), Cause: "the default does not fit: " + err.Error()}
+		}
+	}
+	for _, part := range unconditional(schema) {
+		for _, name := range slices.Sorted(maps.Keys(part.Properties)) {
+			fieldPath := childPath(path, "properties", name)
+			if err := checkDefaults(part.Properties[name], fieldPath, seen); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func checkDefault(schema *jsonschema.Schema, value any) error {
+	if err := fillDefaults(schema, value, 1); err != nil {
+		return err
+	}
+	return explainValue(schema.Validate(value))
+}

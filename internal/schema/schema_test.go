@@ -64,7 +64,8 @@ func TestBadArgumentsNameTheFieldOrTheLimit(t *testing.T) {
 		{`{"id":7,"note":"` + strings.Repeat("x", approval.MaxArguments) + `"}`, approval.ErrTooLarge, "256 KiB"},
 		{`{"id":7,"lines":[{}` + strings.Repeat(",{}", 30_000) + `]}`, approval.ErrTooLarge, "256 KiB"},
 	} {
-		if _, err := compiled.Normalize([]byte(c.arguments)); !errors.Is(err, c.code) || !strings.Contains(err.Error(), c.want) {
+		_, err := compiled.Normalize([]byte(c.arguments))
+		if !errors.Is(err, c.code) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.50s gave %v; want %s with %q", c.arguments, err, c.code, c.want)
 		}
 	}
@@ -116,7 +117,8 @@ func TestDecodeRefusesWhatAGoTypeWouldChange(t *testing.T) {
 		When   time.Time   `json:"when"`
 		Tiny   float32     `json:"tiny,omitempty"`
 	}
-	if got, err := schema.Decode[arguments]([]byte(`{"float":19.90,"exact":9007199254740993.10}`)); err != nil || got.Exact != "9007199254740993.10" {
+	got, err := schema.Decode[arguments]([]byte(`{"float":19.90,"exact":9007199254740993.10}`))
+	if err != nil || got.Exact != "9007199254740993.10" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for input, want := range map[string]string{
@@ -143,8 +145,10 @@ func TestADerivedSchemaIsWhatTheDecoderReads(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	normalized, err := compile(t, string(source)).Normalize([]byte(`{"host":"10.0.0.1","count":90071992547409930000,"any":[1]}`))
-	if got, decodeErr := schema.Decode[arguments](normalized); err != nil || decodeErr != nil || got.Count.String() != "90071992547409930000" {
+	const given = `{"host":"10.0.0.1","count":90071992547409930000,"any":[1]}`
+	normalized, err := compile(t, string(source)).Normalize([]byte(given))
+	got, decodeErr := schema.Decode[arguments](normalized)
+	if err != nil || decodeErr != nil || got.Count.String() != "90071992547409930000" {
 		t.Errorf("got %+v, %v, %v", got, err, decodeErr)
 	}
 

@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -27,18 +28,19 @@ func (s *Schema) Shape() Shape {
 	return shapeOf(s.compiled)
 }
 
-func shapeOf(schemas ...*jsonschema.Schema) (shape Shape) {
+// shapeOf combines the schemas that apply to one value. It skips those that are nil.
+func shapeOf(schemas ...*jsonschema.Schema) Shape {
+	var shape Shape
 	for _, schema := range schemas {
 		if schema != nil {
 			shape.parts = append(shape.parts, unconditional(schema)...)
 		}
 	}
 	for _, part := range shape.parts {
-		shape.Title, shape.Description = cmp.Or(shape.Title, part.Title), cmp.Or(shape.Description, part.Description)
-		if part.Types != nil {
-			if types := slices.DeleteFunc(part.Types.ToStrings(), func(name string) bool { return name == "null" }); len(types) == 1 {
-				shape.Type = types[0]
-			}
+		shape.Title = cmp.Or(shape.Title, part.Title)
+		shape.Description = cmp.Or(shape.Description, part.Description)
+		if types := typesBesidesNull(part); len(types) == 1 {
+			shape.Type = types[0]
 		}
 		if part.Enum != nil {
 			shape.Choices = part.Enum.Values
@@ -47,17 +49,24 @@ func shapeOf(schemas ...*jsonschema.Schema) (shape Shape) {
 	return shape
 }
 
+func typesBesidesNull(schema *jsonschema.Schema) []string {
+	if schema.Types == nil {
+		return nil
+	}
+	return slices.DeleteFunc(schema.Types.ToStrings(), func(name string) bool { return name == "null" })
+}
+
 // Field describes a member of an object.
 func (s Shape) Field(name string) Shape {
-	return s.below(func(part *jsonschema.Schema) *jsonschema.Schema { return part.Properties[name] })
+	return s.child(func(part *jsonschema.Schema) *jsonschema.Schema { return part.Properties[name] })
 }
 
 // Item describes an element of an array.
 func (s Shape) Item(index int) Shape {
-	return s.below(func(part *jsonschema.Schema) *jsonschema.Schema { return itemSchema(part, index) })
+	return s.child(func(part *jsonschema.Schema) *jsonschema.Schema { return itemSchema(part, index) })
 }
 
-func (s Shape) below(pick func(*jsonschema.Schema) *jsonschema.Schema) Shape {
+func (s Shape) child(pick func(*jsonschema.Schema) *jsonschema.Schema) Shape {
 	schemas := make([]*jsonschema.Schema, len(s.parts))
 	for i, part := range s.parts {
 		schemas[i] = pick(part)
@@ -65,19 +74,27 @@ func (s Shape) below(pick func(*jsonschema.Schema) *jsonschema.Schema) Shape {
 	return shapeOf(schemas...)
 }
 
-// Order puts an object's required fields first, as the schema lists them.
+// Order sorts an object's field names in place: first the required ones as the schema lists them, then the rest
+// by name.
 func (s Shape) Order(names []string) []string {
 	var required []string
 	for _, part := range s.parts {
 		required = append(required, part.Required...)
 	}
-	place := func(name string) uint { return uint(slices.Index(required, name)) } // -1 comes last
-	slices.SortFunc(names, func(a, b string) int { return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a, b)) })
+	rank := func(name string) int {
+		if i := slices.Index(required, name); i >= 0 {
+			return i
+		}
+		return len(required)
+	}
+	slices.SortFunc(names, func(a, b string) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
+	})
 	return names
 }
 
-// Fault names the first rule that a value breaks, for a message beside its
-// field: "other", or a keyword that has a limit. No value breaks none.
+// Fault names the first rule that a value breaks, for a message beside its field. The keyword is one that has a limit,
+// or else "other". It is empty if the value is valid, missing or not JSON.
 func (s Shape) Fault(value []byte) (keyword, limit string) {
 	tree, err := exactjson.Parse(value)
 	if err != nil || len(s.parts) == 0 {
@@ -91,4 +108,61 @@ func (s Shape) Fault(value []byte) (keyword, limit string) {
 		keyword, limit = limitOf(leaf.ErrorKind)
 	}
 	return cmp.Or(keyword, "other"), limit
+}
+
+// CheckPossible finds mistakes in a rule's condition. It refuses a path that no valid arguments can have. If the rule
+// compares that field with a literal, it also refuses a literal of the wrong type and, when the comparison is for
+// equality, a literal that the field can never have.
+func (s *Schema) CheckPossible(path []string, literal []byte, equal bool) error {
+	shape := s.Shape()
+	for i, name := range path {
+		closed := slices.ContainsFunc(shape.parts, isClosed)
+		shape = shape.Field(name)
+		if closed && len(shape.parts) == 0 {
+			return fmt.Errorf("the schema has no %s", exactjson.Field(path[:i+1]...))
+		}
+	}
+	if len(literal) > 0 && !shape.canBeComparedWith(literal, equal) {
+		return fmt.Errorf("the schema does not let %s be like %s: check its type and spelling",
+			exactjson.Field(path...), literal)
+	}
+	return nil
+}
+
+func (s Shape) canBeComparedWith(literal []byte, equal bool) bool {
+	isString := literal[0] == '"'
+	if s.Type == "string" && !isString {
+		return false
+	}
+	if isString && (s.Type == "number" || s.Type == "integer") {
+		return false
+	}
+	if !equal {
+		return true
+	}
+	broken, _ := s.Fault(literal)
+	return broken == ""
+}
+
+// isClosed reports whether an object can have no fields but those in its "properties".
+func isClosed(object *jsonschema.Schema) bool {
+	if len(object.PatternProperties) > 0 || len(object.AnyOf) > 0 || len(object.OneOf) > 0 || object.If != nil {
+		return false // These keywords can admit further fields.
+	}
+	if object.AdditionalProperties == false {
+		return true
+	}
+	unevaluated := object.UnevaluatedProperties
+	return unevaluated != nil && unevaluated.Bool != nil && !*unevaluated.Bool
+}
+
+// CheckDeclared refuses the name of a top-level field that the schema does not declare.
+func (s *Schema) CheckDeclared(fields ...string) error {
+	for _, field := range fields {
+		declares := func(part *jsonschema.Schema) bool { return part.Properties[field] != nil }
+		if !slices.ContainsFunc(unconditional(s.compiled), declares) {
+			return fmt.Errorf("the schema has no %s at its top level", exactjson.Field(field))
+		}
+	}
+	return nil
 }

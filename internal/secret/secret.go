@@ -18,29 +18,30 @@ import (
 	"github.com/visto/visto/internal/exactjson"
 )
 
-// Mask stands where a secret was.
+// Mask replaces a secret in scrubbed text.
 const Mask = "[secret]"
 
 const (
 	tokenPrefix  = "visto_"
 	tokenPattern = tokenPrefix + `[a-z]+_[A-Z2-7]{26,}`
-	// A shorter secret is found only as a whole word: a key of "a" must not
-	// blot out every text.
+	// A secret shorter than distinctiveLength is found only as a whole word. Otherwise a key such as "a" would mask
+	// a part of every text.
 	distinctiveLength = 8
 )
 
-// NewToken returns a token with 128 random bits or more. Every [Set] knows its form.
+// NewToken returns a token with at least 128 random bits. Every [Set] recognises a token by its form.
 func NewToken(purpose string) string { return tokenPrefix + purpose + "_" + rand.Text() }
 
-// TokenFrom is [NewToken] for bytes that are already secret.
+// TokenFrom is like [NewToken], but makes the token from bytes that are already secret.
 func TokenFrom(purpose string, material []byte) string {
-	return tokenPrefix + purpose + "_" + base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(material)
+	encoded := base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(material)
+	return tokenPrefix + purpose + "_" + encoded
 }
 
 // IsToken reports whether text starts as a token does.
 func IsToken(text string) bool { return strings.HasPrefix(text, tokenPrefix) }
 
-// Hash is what is stored of a token. Tokens are random, so it need not be slow.
+// Hash returns what is stored in place of a token. Tokens are random, so the hash need not be slow as a password's is.
 func Hash(token string) string {
 	sum := sha256.Sum256([]byte(token))
 	return hex.EncodeToString(sum[:])
@@ -51,88 +52,110 @@ func ID(hash string) string { return hash[:12] }
 
 // A Set finds Visto's tokens and the values that it was given.
 type Set struct {
-	// clues are what text must have for the pattern, which is slow, to be worth trying.
-	clues   []string
 	pattern *regexp.Regexp
+	// The pattern is slow, and can match only a text that contains one of these substrings, so they are tried first.
+	substrings []string
 }
 
 // NewSet returns a Set of the values, trimmed. Empty ones are left out.
 func NewSet(values ...string) *Set {
-	set := &Set{clues: []string{tokenPrefix}}
-	// Longest first, so that a secret which starts with another goes whole.
-	values = slices.SortedFunc(slices.Values(values), func(a, b string) int { return cmp.Compare(len(strings.TrimSpace(b)), len(strings.TrimSpace(a))) })
-	patterns := []string{tokenPattern}
+	var secrets []string
 	for _, value := range values {
-		if value = strings.TrimSpace(value); value != "" {
-			patterns, set.clues = append(patterns, spellings(value)), append(set.clues, value)
-			set.clues = append(set.clues, escapesOf(value)...)
+		if trimmed := strings.TrimSpace(value); trimmed != "" {
+			secrets = append(secrets, trimmed)
 		}
 	}
-	set.pattern, set.clues = regexp.MustCompile(strings.Join(patterns, "|")), slices.Compact(slices.Sorted(slices.Values(set.clues)))
-	return set
+	// The longest comes first, so that a secret which starts with another one is masked whole.
+	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+
+	patterns := []string{tokenPattern}
+	substrings := []string{tokenPrefix}
+	for _, secret := range secrets {
+		patterns = append(patterns, patternFor(secret))
+		substrings = append(substrings, secret)
+		substrings = append(substrings, escapePrefixes(secret)...)
+	}
+	slices.Sort(substrings)
+	return &Set{
+		pattern:    regexp.MustCompile(strings.Join(patterns, "|")),
+		substrings: slices.Compact(substrings),
+	}
 }
 
-// escapesOf returns how each escape that [spellings] allows for value starts.
-func escapesOf(value string) (starts []string) {
-	for _, r := range value {
-		first := string(r)[0]
-		starts = append(starts, fmt.Sprintf("%%%x", first>>4), fmt.Sprintf("%%%X", first>>4), `\U`)
+// escapePrefixes returns the start of each escape that [runePattern] accepts for a character of the secret. A text in
+// which the secret is escaped must contain one of them.
+func escapePrefixes(secret string) []string {
+	var prefixes []string
+	for _, r := range secret {
+		firstDigit := string(r)[0] >> 4 // This is the first hex digit of the character's first byte.
+		prefixes = append(prefixes, fmt.Sprintf("%%%x", firstDigit), fmt.Sprintf("%%%X", firstDigit), `\U`)
 		if r < utf8.RuneSelf {
-			starts = append(starts, fmt.Sprintf(`\u00%x`, first>>4))
+			prefixes = append(prefixes, fmt.Sprintf(`\u00%x`, firstDigit))
 		} else {
-			starts = append(starts, `\u`)
+			prefixes = append(prefixes, `\u`)
 		}
-		if r < ' ' || r == '\\' {
-			starts = append(starts, `\`)
-		} else if r == '"' || r == '/' {
-			starts = append(starts, `\`+string(r))
+		switch {
+		case r < ' ' || r == '\\':
+			prefixes = append(prefixes, `\`)
+		case r == '"' || r == '/':
+			prefixes = append(prefixes, `\`+string(r))
 		}
 	}
-	return starts
+	return prefixes
 }
 
-var wordStart, wordEnd = regexp.MustCompile(`^\w`), regexp.MustCompile(`\w$`)
+var (
+	wordStart = regexp.MustCompile(`^\w`)
+	wordEnd   = regexp.MustCompile(`\w$`)
+)
 
-// spellings matches value with any of its characters escaped as in JSON or a
-// URL, which is how an error message that quotes a request has it.
-func spellings(value string) string {
+// patternFor returns a pattern that matches the secret even if some of its characters are escaped, as they are when
+// an error message quotes a request.
+func patternFor(secret string) string {
 	var pattern strings.Builder
-	short := len(value) < distinctiveLength
-	if short && wordStart.MatchString(value) {
-		pattern.WriteString(`(?:\b|\\[nrt])`)
+	short := len(secret) < distinctiveLength
+	if short && wordStart.MatchString(secret) {
+		pattern.WriteString(`(?:\b|\\[nrt])`) // A word also starts after an escaped line break or tab.
 	}
-	for _, r := range value {
-		var inJSON, inURL strings.Builder
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&inJSON, `\\+u%04x`, unit)
-		}
-		for _, b := range []byte(string(r)) {
-			fmt.Fprintf(&inURL, `%%%02x`, b)
-		}
-		literal := regexp.QuoteMeta(string(r))
-		if strings.ContainsRune(`"\/`, r) {
-			literal = `\\*` + literal
-		} else if r < ' ' {
-			literal += `|\\+[bfnrt]`
-		}
-		fmt.Fprintf(&pattern, `(?:%s|(?i:%s|%s))`, literal, &inJSON, &inURL)
+	for _, r := range secret {
+		pattern.WriteString(runePattern(r))
 	}
-	if short && wordEnd.MatchString(value) {
+	if short && wordEnd.MatchString(secret) {
 		pattern.WriteString(`\b`)
 	}
 	return pattern.String()
 }
 
-// In reports whether text holds a secret.
-func (s *Set) In(text string) bool { return s.suspects(text) && s.pattern.MatchString(text) }
-
-func (s *Set) suspects(text string) bool {
-	return slices.ContainsFunc(s.clues, func(clue string) bool { return strings.Contains(text, clue) })
+// runePattern returns a pattern that matches a character as it is, escaped for a URL, or escaped for JSON any number
+// of times.
+func runePattern(r rune) string {
+	var inJSON, inURL strings.Builder
+	for _, unit := range utf16.AppendRune(nil, r) {
+		fmt.Fprintf(&inJSON, `\\+u%04x`, unit)
+	}
+	for _, b := range []byte(string(r)) {
+		fmt.Fprintf(&inURL, `%%%02x`, b)
+	}
+	literal := regexp.QuoteMeta(string(r))
+	switch {
+	case strings.ContainsRune(`"\/`, r):
+		literal = `\\*` + literal
+	case r < ' ':
+		literal += `|\\+[bfnrt]`
+	}
+	return fmt.Sprintf(`(?:%s|(?i:%s|%s))`, literal, &inJSON, &inURL)
 }
 
-// Scrub masks the secrets in text. Scrub before cutting: half a secret is not found.
+// In reports whether text holds a secret.
+func (s *Set) In(text string) bool { return s.mayMatch(text) && s.pattern.MatchString(text) }
+
+func (s *Set) mayMatch(text string) bool {
+	return slices.ContainsFunc(s.substrings, func(substring string) bool { return strings.Contains(text, substring) })
+}
+
+// Scrub masks the secrets in text. Call it before cutting a text short, since half a secret is not recognised.
 func (s *Set) Scrub(text string) string {
-	if !s.suspects(text) {
+	if !s.mayMatch(text) {
 		return text
 	}
 	return s.pattern.ReplaceAllLiteralString(text, Mask)

@@ -14,12 +14,12 @@ import (
 // maxSize has room for the largest file that is read whole: a receipt with a long output, escaped.
 const maxSize = 16 << 20
 
-// Decode gives UTF-8 for text that starts with a byte order mark, and other text as it is.
+// Decode converts text that starts with a byte order mark to UTF-8, and passes other text through unchanged.
 func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// ReadAll decodes a small text, with Unix line ends.
+// ReadAll reads a text through [Decode], up to a limit, and converts its line ends to "\n".
 func ReadAll(r io.Reader) ([]byte, error) {
 	text, err := io.ReadAll(io.LimitReader(Decode(r), maxSize+1))
 	if len(text) > maxSize {

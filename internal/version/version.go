@@ -1,16 +1,13 @@
 // Package version says which build this is.
 package version
 
-import (
-	"cmp"
-	"runtime/debug"
-)
+import "runtime/debug"
 
-// String is the tag, or else a version made from the commit, which the Go tool stamps on a binary.
+// String returns the version that the Go tool stamped on the binary: the tag, or else one made from the commit.
 func String() string {
-	var stamped string
-	if info, ok := debug.ReadBuildInfo(); ok {
-		stamped = info.Main.Version
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Version == "" {
+		return "(devel)"
 	}
-	return cmp.Or(stamped, "(devel)")
+	return info.Main.Version
 }

@@ -4,13 +4,14 @@
 package visible
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/unicode/bidi"
 )
 
@@ -32,31 +33,35 @@ func Prose(text string) string {
 	return escape(text, func(r rune) bool { return r == '\n' || r == '\t' || unicode.Is(unicode.Zs, r) })
 }
 
-// A Piece is a run of ordinary text, or one hidden character.
+// A Piece is a run of ordinary text or, if Text is empty, one hidden character.
 type Piece struct {
 	Text   string
 	Hidden rune
 }
 
-// Pieces splits a text for a page, which keeps line breaks and tabs and has
-// better ways than an escape to mark what is hidden. Hidden holds only where
-// Text is empty.
+// Pieces splits a text for a page, which has better ways than an escape to mark a hidden character. Line breaks and
+// tabs count as ordinary text.
 func Pieces(text string) []Piece {
 	return split(text, func(r rune) bool { return r == '\n' || r == '\t' })
 }
 
-func split(text string, keep func(rune) bool) (pieces []Piece) {
-	runes, start := []rune(text), 0
-	for i := range len(runes) + 1 {
-		if i < len(runes) && (!hidden(runes[i]) || keep(runes[i]) || withinEmoji(runes, i)) {
+// split cuts text at each hidden character, except those that keep accepts and those that are part of an emoji.
+func split(text string, keep func(rune) bool) []Piece {
+	var pieces []Piece
+	runes := []rune(text)
+	start := 0
+	for i, r := range runes {
+		if !hidden(r) || keep(r) || withinEmoji(runes, i) {
 			continue
 		}
 		if start < i {
 			pieces = append(pieces, Piece{Text: string(runes[start:i])})
 		}
-		if start = i + 1; i < len(runes) {
-			pieces = append(pieces, Piece{Hidden: runes[i]})
-		}
+		pieces = append(pieces, Piece{Hidden: r})
+		start = i + 1
+	}
+	if start < len(runes) {
+		pieces = append(pieces, Piece{Text: string(runes[start:])})
 	}
 	return pieces
 }
@@ -66,8 +71,12 @@ var shortEscapes = map[rune]string{'\n': `\n`, '\r': `\r`, '\t': `\t`}
 func escape(text string, keep func(rune) bool) string {
 	var out strings.Builder
 	for _, piece := range split(text, keep) {
-		if written := cmp.Or(piece.Text, shortEscapes[piece.Hidden]); written != "" {
-			out.WriteString(written)
+		if piece.Text != "" {
+			out.WriteString(piece.Text)
+			continue
+		}
+		if short, ok := shortEscapes[piece.Hidden]; ok {
+			out.WriteString(short)
 			continue
 		}
 		for _, unit := range utf16.AppendRune(nil, piece.Hidden) {
@@ -77,17 +86,23 @@ func escape(text string, keep func(rune) bool) string {
 	return out.String()
 }
 
+// hidden reports whether a reader could miss the character, or be misled by it.
 func hidden(r rune) bool {
 	if r < utf8.RuneSelf {
 		return !unicode.IsPrint(r)
 	}
-	return !unicode.IsPrint(r) && !pictograph(r) || r == blankBraille ||
-		unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+	// Go counts these as printable, but they show nothing.
+	if r == blankBraille || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector) {
+		return true
+	}
+	return !unicode.IsPrint(r) && !pictograph(r)
 }
 
-// pictograph includes the whole emoji blocks, which fill faster than Go's tables.
+// pictograph reports whether r can be an emoji. It accepts the whole emoji blocks, since new emoji come into use
+// before Go's tables list them.
 func pictograph(r rune) bool {
-	return 0x1f300 <= r && r <= 0x1faff || unicode.Is(unicode.So, r) || strings.ContainsRune("‼⁉ℹ↔⤴⤵◻◼〰〽", r)
+	inEmojiBlocks := 0x1f300 <= r && r <= 0x1faff
+	return inEmojiBlocks || unicode.Is(unicode.So, r) || strings.ContainsRune("‼⁉ℹ↔⤴⤵◻◼〰〽", r)
 }
 
 // withinEmoji reports whether the hidden character at i is part of one picture.
@@ -102,7 +117,11 @@ func withinEmoji(runes []rune, i int) bool {
 	case emojiStyle:
 		return pictograph(at(i-1)) || at(i+1) == keycap
 	case joiner:
-		return pictograph(at(i+1)) && (pictograph(at(i-1)) || at(i-1) == emojiStyle && pictograph(at(i-2)))
+		before := at(i - 1)
+		if before == emojiStyle {
+			before = at(i - 2)
+		}
+		return pictograph(before) && pictograph(at(i+1))
 	}
 	return false
 }
@@ -133,4 +152,49 @@ func HasRightToLeft(text string) bool {
 		properties, _ := bidi.LookupRune(r)
 		return properties.Class() == bidi.R || properties.Class() == bidi.AL
 	})
+}
+
+// JSON indents a value and escapes what is hidden. The result is JSON with the
+// same meaning and the same digits.
+func JSON(value []byte) string {
+	indented, err := jsontext.AppendFormat(nil, value, jsontext.WithIndent("  "))
+	if err != nil {
+		return Line(string(value))
+	}
+	return escape(string(indented), func(r rune) bool { return r == '\n' })
+}
+
+// JSONLines is like [JSON], but easier to read: after each \n in a string, the string continues on a new line. That
+// line starts with a bar, so that its text cannot pass for another field.
+func JSONLines(value []byte) string {
+	var lines []string
+	for line := range strings.SplitSeq(JSON(value), "\n") {
+		indent := line[:len(line)-len(strings.TrimLeft(line, " "))]
+		// An escaped backslash is matched first, so that the n after it stays a letter.
+		breakLines := strings.NewReplacer(`\\`, `\\`, `\n`, `\n`+"\n"+indent+"  │")
+		lines = append(lines, breakLines.Replace(line))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// diffMarks start each line of [Changes].
+var diffMarks = map[udiff.OpKind]string{udiff.Delete: "- ", udiff.Insert: "+ ", udiff.Equal: "  "}
+
+// Changes returns the lines of [JSONLines] that differ between two values, each after "- " or "+ ", with a few
+// unchanged lines around them.
+func Changes(before, after []byte) []string {
+	const contextLines = 2
+	old := JSONLines(before) + "\n"
+	edits := udiff.Lines(old, JSONLines(after)+"\n")
+	diff, _ := udiff.ToUnifiedDiff("", "", old, edits, contextLines) // It fails only for edits made from another text.
+	var lines []string
+	for i, hunk := range diff.Hunks {
+		if i > 0 {
+			lines = append(lines, "  …")
+		}
+		for _, line := range hunk.Lines {
+			lines = append(lines, diffMarks[line.Kind]+strings.TrimSuffix(line.Content, "\n"))
+		}
+	}
+	return lines
 }

@@ -34,7 +34,10 @@ func TestHiddenCharactersBecomeEscapes(t *testing.T) {
 }
 
 func TestOrdinaryTextStays(t *testing.T) {
-	for _, text := range []string{"señor, ação, n\u0303", "你好 مرحبا", "<b>&", "👍🏽 ❤\ufe0f 👩\u200d💻 🏳\ufe0f\u200d🌈 1\ufe0f\u20e3 🇧🇷"} {
+	for _, text := range []string{
+		"señor, ação, n\u0303", "你好 مرحبا", "<b>&",
+		"👍🏽 ❤\ufe0f 👩\u200d💻 🏳\ufe0f\u200d🌈 1\ufe0f\u20e3 🇧🇷",
+	} {
 		if got := visible.Line(text); got != text {
 			t.Errorf("%q became %q", text, got)
 		}

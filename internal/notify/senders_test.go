@@ -15,7 +15,12 @@ import (
 	"github.com/visto/visto/internal/outbound"
 )
 
-var sample = notice{kind: pending, words: lang.In("en"), address: "to@example.com", url: "https://visto.example.com/proposals/1"}
+var sample = notice{
+	kind:    pending,
+	words:   lang.In("en"),
+	address: "to@example.com",
+	url:     "https://visto.example.com/proposals/1",
+}
 
 func TestAWebhooksWordOnRetryingIsHeeded(t *testing.T) {
 	for status, final := range map[int]bool{http.StatusGone: true, http.StatusTooManyRequests: false} {
@@ -25,7 +30,8 @@ func TestAWebhooksWordOnRetryingIsHeeded(t *testing.T) {
 		}))
 		err := Webhook{outbound.Endpoint{URL: server.URL}}.send(t.Context(), sample)
 		server.Close()
-		if said, ok := errors.AsType[*refusal](err); !ok || said.final != final || said.pause != 90*time.Second {
+		rejected, ok := errors.AsType[*rejection](err)
+		if !ok || rejected.final != final || rejected.retryAfter != 90*time.Second {
 			t.Errorf("%d gave %#v", status, err)
 		}
 	}
@@ -41,7 +47,8 @@ func relay(listener net.Listener, recipient string) {
 	defer text.Close()
 	for answer := "220 ready"; text.PrintfLine("%s", answer) == nil; {
 		line, err := text.ReadLine()
-		switch answer = "250 ok"; {
+		answer = "250 ok"
+		switch {
 		case err != nil || line == "QUIT":
 			return
 		case line == "EHLO visto.example.com":
@@ -61,7 +68,10 @@ func relay(listener net.Listener, recipient string) {
 
 func TestAnEmailIsRetriedOnlyIfThatCanHelp(t *testing.T) {
 	for recipient, want := range map[string]string{
-		"250 ok": "sent", "550 5.1.1 no such user": "dropped", "450 4.2.0 greylisted": "retried", "554 5.7.1 relay denied": "retried",
+		"250 ok":                 "sent",
+		"550 5.1.1 no such user": "dropped",
+		"450 4.2.0 greylisted":   "retried",
+		"554 5.7.1 relay denied": "retried",
 	} {
 		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 		if err != nil {
@@ -76,10 +86,11 @@ func TestAnEmailIsRetriedOnlyIfThatCanHelp(t *testing.T) {
 		if err = email.send(t.Context(), sample); err != nil {
 			got = "retried"
 		}
-		if said, ok := errors.AsType[*refusal](err); ok && said.final {
+		if rejected, ok := errors.AsType[*rejection](err); ok && rejected.final {
 			got = "dropped"
 		}
-		if _ = listener.Close(); got != want {
+		_ = listener.Close()
+		if got != want {
 			t.Errorf("after %q it is %s (%v); want %s", recipient, got, err, want)
 		}
 	}
