@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"os/user"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,52 +15,57 @@ import (
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/identity"
+	"github.com/visto/visto/internal/lang"
+	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/service"
+	"github.com/visto/visto/internal/signin"
 	"github.com/visto/visto/internal/terminal"
 )
 
-// accounts makes the commands for one kind of account. They work on the
-// database, so whoever can run them is trusted as its operator.
-type accounts struct {
+// This file has `visto user` and `visto agent`. They work on the database, so whoever can run them is trusted as its
+// operator.
+
+// terminalUser is who the log names for what is done on the database from this terminal.
+func terminalUser() approval.Principal {
+	name := "uid-" + strconv.Itoa(os.Getuid())
+	if current, err := user.Current(); err == nil && current.Username != "" {
+		name = current.Username
+	}
+	return approval.Principal{Kind: approval.KindPerson, Name: name, Method: lifecycle.MethodTerminal}
+}
+
+func (a *app) userCommand() *cobra.Command {
+	people := accountCommands{app: a, kind: approval.KindPerson, noun: "user", exampleName: "approver-1"}
+	invite := people.command("invite NAME", "Print a link with which a person sets a password or a passkey", a.invite)
+	unlink := people.command("unlink NAME", "Forget who a person is at the identity provider", people.unlink)
+	own := []*cobra.Command{people.addPersonCommand(), invite, people.setPersonCommand(), unlink}
+	return group("user", "Manage the people who decide", append(own, people.commonCommands()...)...)
+}
+
+func (a *app) agentCommand() *cobra.Command {
+	agents := accountCommands{app: a, kind: approval.KindAgent, noun: "agent", exampleName: "support-bot"}
+	own := []*cobra.Command{agents.addAgentCommand(), agents.setAgentCommand()}
+	return group("agent", "Manage the programs that propose", append(own, agents.commonCommands()...)...)
+}
+
+// accountCommands makes the commands for one kind of account.
+type accountCommands struct {
 	*app
-	kind          approval.Kind
-	noun, example string
+	kind              approval.Kind
+	noun, exampleName string
 }
 
-type accountWork func(ctx context.Context, directory *identity.Directory, ref identity.Ref, rest []string) error
+// accountWork is what a command does to the account that it names. It gets the arguments after the name.
+type accountWork func(ctx context.Context, d *identity.Directory, ref identity.Ref, rest []string) error
 
-// warnOfUnused points out a likely slip, where a configuration is at hand.
-func (a *app) warnOfUnused(what string, given []string, namesOf func(config.Action) []string) {
-	if a.configPath() == "" {
-		return
-	}
-	loaded, _ := a.readConfig(a.configPath()) // this shell may lack its variables
-	for _, name := range given {
-		uses := func(action config.Action) bool { return slices.Contains(namesOf(action), strings.TrimSpace(name)) }
-		if len(loaded.Actions) > 0 && !slices.ContainsFunc(loaded.Actions, uses) {
-			fmt.Fprintf(a.stderr, "Warning: no action in %s has the %s %q.\n", a.configPath(), what, name)
-		}
-	}
-}
-
-func (c accounts) withDirectory(ctx context.Context, verb string, use func(*identity.Directory) error) error {
-	if err := c.checkDatabaseExists(); err != nil && verb != "add" {
-		return err
-	} else if err != nil {
-		fmt.Fprintf(c.stderr, "Making a new database at %s.\n", c.sqliteFile())
-	}
-	options, err := c.serviceOptions(config.Config{})
-	if err != nil {
-		return err
-	}
-	return service.WithDirectory(ctx, options, use)
-}
-
-// command takes a name, and up to more further arguments.
-func (c accounts) command(use, short, exampleRest string, more int, work accountWork) *cobra.Command {
+// command returns a command whose argument is an account's name.
+func (c accountCommands) command(use, short string, work accountWork) *cobra.Command {
 	verb, _, _ := strings.Cut(use, " ")
 	return &cobra.Command{
-		Use: use, Short: short, Example: fmt.Sprintf("  visto %s %s %s%s", c.noun, verb, c.example, exampleRest), Args: takes(1, 1+more),
+		Use:               use,
+		Short:             short,
+		Example:           fmt.Sprintf("  visto %s %s %s", c.noun, verb, c.exampleName),
+		Args:              takes(1, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: does(func(ctx context.Context, args []string) error {
 			return c.withDirectory(ctx, verb, func(d *identity.Directory) error {
@@ -67,54 +75,266 @@ func (c accounts) command(use, short, exampleRest string, more int, work account
 	}
 }
 
-func (c accounts) change(exampleRest, short string, change func(*identity.Account)) *cobra.Command {
-	return c.command("set NAME", short, exampleRest, 0, func(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
-		return c.confirm(d.Change(ctx, terminalUser(), ref, change), "Changed %s.", ref)
-	})
+// withDirectory opens the database. Only "add" may make one.
+func (c accountCommands) withDirectory(ctx context.Context, verb string, use func(*identity.Directory) error) error {
+	if err := c.data.CheckExists(); err != nil {
+		if verb != "add" {
+			return err
+		}
+		fmt.Fprintf(c.stderr, "Making a new database at %s.\n", c.data.SQLiteFile())
+	}
+	options, err := c.serviceOptions(config.Config{})
+	if err != nil {
+		return err
+	}
+	return service.WithDirectory(ctx, options, use)
 }
 
-func (c accounts) confirm(err error, format string, ref identity.Ref) error {
-	if err == nil {
-		fmt.Fprintf(c.stderr, format+"\n", ref.Name)
+func (c accountCommands) setCommand(short string, change func(*identity.Account)) *cobra.Command {
+	set := func(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
+		if err := d.Change(ctx, terminalUser(), ref, change); err != nil {
+			return err
+		}
+		fmt.Fprintf(c.stderr, "Changed %s.\n", ref.Name)
+		return nil
 	}
+	return c.command("set NAME", short, set)
+}
+
+// personFlags are those of `user add` and `user set`.
+type personFlags struct {
+	groups []string
+	admin  bool
+	email  string
+}
+
+func (c accountCommands) addPersonFlags(command *cobra.Command, person *personFlags) {
+	flags := command.Flags()
+	flags.StringSliceVar(&person.groups, "group", nil, "a `group` that they decide for; may be repeated")
+	flags.StringVar(&person.email, "email", "",
+		"the `address` for notices, in the language of --lang (default the name, if it is an address)")
+	flags.BoolVar(&person.admin, "admin", false, "let them manage accounts, and see and cancel every proposal")
+	command.PostRun = func(*cobra.Command, []string) { c.warnOfUnused("group", person.groups, groupsOf) }
+}
+
+func (c accountCommands) addPersonCommand() *cobra.Command {
+	var person personFlags
+	add := func(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
+		account := identity.Account{
+			Kind:     ref.Kind,
+			Name:     ref.Name,
+			Groups:   person.groups,
+			Admin:    person.admin,
+			Email:    person.email,
+			Language: lang.Match(c.flags.language),
+		}
+		if err := d.Add(ctx, terminalUser(), account); err != nil {
+			return err
+		}
+		fmt.Fprintf(c.stderr, "Added %s. For the inbox, run `visto user invite %[1]s`; "+
+			"for the command line, `visto user token %[1]s`.\n", ref.Name)
+		return nil
+	}
+	command := c.command("add NAME", "Add a person", add)
+	command.Example += " --group support"
+	c.addPersonFlags(command, &person)
+	return command
+}
+
+func (c accountCommands) setPersonCommand() *cobra.Command {
+	var person personFlags
+	var command *cobra.Command
+	command = c.setCommand("Replace a person's groups, or make them an administrator", func(account *identity.Account) {
+		if command.Flags().Changed("group") {
+			account.Groups = person.groups
+		}
+		if command.Flags().Changed("admin") {
+			account.Admin = person.admin
+		}
+		if command.Flags().Changed("email") {
+			account.Email = person.email
+		}
+		account.Language = cmp.Or(lang.Match(c.flags.language), account.Language)
+	})
+	command.Example += ` --group support --group finance
+  visto user set approver-1 --group "" --admin=false`
+	c.addPersonFlags(command, &person)
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if !slices.ContainsFunc([]string{"group", "admin", "email", "lang"}, command.Flags().Changed) {
+			return usageError("say what to change, with --group, --admin, --email or --lang")
+		}
+		return nil
+	}
+	return command
+}
+
+func (a *app) invite(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
+	// Only the address is needed, so it does no harm if this shell lacks a credential that the file names.
+	loaded, err := a.readConfig(a.configPath())
+	if loaded.Listen == "" {
+		return err
+	}
+	if strings.TrimSpace(ref.Name) == "" {
+		return usageError("the name is empty")
+	}
+	token, err := d.Invite(ctx, terminalUser(), identity.Invitation{Name: ref.Name})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "Give %s this link, privately. It works once, within %.0f hours.\n",
+		ref.Name, identity.InvitationLifetime.Hours())
+	publicURL := loaded.PublicURL
+	if publicURL == "" {
+		publicURL = service.LocalURL(loaded.Listen)
+		fmt.Fprintln(a.stderr, "It opens only on this machine. For a phone or another computer, "+
+			"set public_url in the configuration, or name the file that has it with --config.")
+	}
+	_, err = fmt.Fprintln(a.stdout, signin.InvitationURL(publicURL, token))
 	return err
 }
 
-func (c accounts) commonCommands() []*cobra.Command {
+func (c accountCommands) unlink(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
+	if err := d.Unlink(ctx, terminalUser(), ref); err != nil {
+		return err
+	}
+	fmt.Fprintf(c.stderr, "Unlinked %s.\n", ref.Name)
+	return nil
+}
+
+func (c accountCommands) addActionFlag(command *cobra.Command, actions *[]string) {
+	// To a StringSlice, an unset shell variable would mean "no limit", so this is a StringArray.
+	command.Flags().StringArrayVar(actions, "action", nil,
+		"an `action` that it may propose; may be repeated (default any)")
+	command.PostRun = func(*cobra.Command, []string) { c.warnOfUnused("name", *actions, nameOf) }
+}
+
+func (c accountCommands) addAgentCommand() *cobra.Command {
+	var actions []string
+	add := func(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
+		account := identity.Account{Kind: ref.Kind, Name: ref.Name, Actions: actions}
+		if err := d.Add(ctx, terminalUser(), account); err != nil {
+			return err
+		}
+		return c.printToken(ctx, d, ref, nil)
+	}
+	command := c.command("add NAME", "Add a program, and print its token", add)
+	command.Example += " --action prepare_local_draft"
+	c.addActionFlag(command, &actions)
+	return command
+}
+
+func (c accountCommands) setAgentCommand() *cobra.Command {
+	var actions []string
+	command := c.setCommand("Replace the actions that an agent may propose", func(account *identity.Account) {
+		account.Actions = actions
+	})
+	command.Example += " --action close_ticket"
+	c.addActionFlag(command, &actions)
+	// An empty list means any action. This flag only makes the operator say so.
+	command.Flags().Bool("any-action", false, "let it propose every listed action")
+	command.MarkFlagsOneRequired("action", "any-action")
+	command.MarkFlagsMutuallyExclusive("action", "any-action")
+	return command
+}
+
+// warnOfUnused points out a name that no action in the configuration has, which is likely a typing mistake.
+func (a *app) warnOfUnused(what string, given []string, namesOf func(config.Action) []string) {
+	path := a.configPath()
+	if path == "" {
+		return
+	}
+	loaded, _ := a.readConfig(path) // This shell may lack the variables that the file names.
+	if len(loaded.Actions) == 0 {
+		return
+	}
+	var used []string
+	for _, action := range loaded.Actions {
+		used = append(used, namesOf(action)...)
+	}
+	for _, name := range given {
+		if !slices.Contains(used, strings.TrimSpace(name)) {
+			fmt.Fprintf(a.stderr, "Warning: no action in %s has the %s %q.\n", path, what, name)
+		}
+	}
+}
+
+func nameOf(action config.Action) []string { return []string{action.Name} }
+
+func groupsOf(action config.Action) []string {
+	groups := slices.Clone(action.Approval.Groups)
+	for _, rule := range action.Approval.Rules {
+		groups = append(groups, rule.Groups...)
+	}
+	return groups
+}
+
+// commonCommands are the same for people and agents.
+func (c accountCommands) commonCommands() []*cobra.Command {
+	revoke := c.command("revoke NAME [TOKEN_ID]", "Revoke one token, by its id in the list, or all tokens", c.revoke)
+	revoke.Args = takes(1, 2)
+	return []*cobra.Command{
+		c.listAccountsCommand(),
+		c.command("token NAME", "Print a new token; earlier ones stay valid", c.printToken),
+		revoke,
+		c.command("disable NAME",
+			"Lock an account out at once, and void its approvals of what has not started", c.disable),
+		c.command("enable NAME", "Let a disabled account have new credentials", c.enable),
+	}
+}
+
+func (c accountCommands) printToken(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
+	token, err := d.NewToken(ctx, terminalUser(), ref)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(c.stdout, token)
+	return err
+}
+
+func (c accountCommands) revoke(ctx context.Context, d *identity.Directory, ref identity.Ref, rest []string) error {
+	var id string // The empty id means all tokens.
+	if len(rest) > 0 {
+		id = rest[0]
+		if id == "" {
+			return usageError("the token's id is empty")
+		}
+	}
+	if err := d.Revoke(ctx, terminalUser(), ref, identity.KindToken, id); err != nil {
+		return err
+	}
+	fmt.Fprintf(c.stderr, "Revoked tokens only, of %s. To end all access, use disable.\n", ref.Name)
+	return nil
+}
+
+func (c accountCommands) disable(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
+	if err := d.Disable(ctx, terminalUser(), ref); err != nil {
+		return err
+	}
+	fmt.Fprintf(c.stderr, "Disabled %s.\n", ref.Name)
+	return nil
+}
+
+func (c accountCommands) enable(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
+	if err := d.Enable(ctx, terminalUser(), ref); err != nil {
+		return err
+	}
+	fmt.Fprintf(c.stderr, "Enabled %s. The earlier credentials stay revoked.\n", ref.Name)
+	return nil
+}
+
+func (c accountCommands) listAccountsCommand() *cobra.Command {
 	var asJSON bool
-	list := &cobra.Command{Use: "list", Short: "List them", Example: "  visto " + c.noun + " list --json", Args: takes(0, 0),
+	command := &cobra.Command{
+		Use:     "list",
+		Short:   "List them",
+		Example: "  visto " + c.noun + " list --json",
+		Args:    takes(0, 0),
 		RunE: does(func(ctx context.Context, _ []string) error {
 			return c.withDirectory(ctx, "list", func(d *identity.Directory) error { return c.list(ctx, d, asJSON) })
 		}),
 	}
-	list.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return []*cobra.Command{
-		list,
-		c.command("token NAME", "Print a new token; earlier ones stay valid", "", 0, c.printToken),
-		c.command("revoke NAME [TOKEN_ID]", "Revoke one token, by its id in the list, or all tokens", "", 1,
-			func(ctx context.Context, d *identity.Directory, ref identity.Ref, id []string) error {
-				if slices.Contains(id, "") {
-					return misuse("the token's id is empty")
-				}
-				return c.confirm(d.Revoke(ctx, terminalUser(), ref, identity.KindToken, cmp.Or(id...)), "Revoked tokens only, of %s. To end all access, use disable.", ref)
-			}),
-		c.command("disable NAME", "Lock an account out at once, and void its approvals of what has not started", "", 0,
-			func(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
-				return c.confirm(d.Disable(ctx, terminalUser(), ref), "Disabled %s.", ref)
-			}),
-		c.command("enable NAME", "Let a disabled account have new credentials", "", 0,
-			func(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
-				return c.confirm(d.Enable(ctx, terminalUser(), ref), "Enabled %s. The earlier credentials stay revoked.", ref)
-			}),
-	}
-}
-
-func (c accounts) printToken(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
-	token, err := d.NewToken(ctx, terminalUser(), ref)
-	if err == nil {
-		_, err = fmt.Fprintln(c.stdout, token)
-	}
-	return err
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return command
 }
 
 type listedAccount struct {
@@ -122,27 +342,32 @@ type listedAccount struct {
 	Tokens []identity.Credential `json:"tokens"`
 }
 
-func (c accounts) list(ctx context.Context, d *identity.Directory, asJSON bool) error {
-	found, err := d.List(ctx, c.kind)
+func (c accountCommands) list(ctx context.Context, d *identity.Directory, asJSON bool) error {
+	accounts, err := d.List(ctx, c.kind)
 	if err != nil {
 		return err
 	}
-	listed := make([]listedAccount, len(found))
-	for i, account := range found {
-		listed[i].Account = account
-		if listed[i].Tokens, err = d.Credentials(ctx, identity.Ref{Kind: c.kind, Name: account.Name}, identity.KindToken); err != nil {
+	listed := make([]listedAccount, len(accounts))
+	for i, account := range accounts {
+		tokens, err := d.Credentials(ctx, identity.Ref{Kind: c.kind, Name: account.Name}, identity.KindToken)
+		if err != nil {
 			return err
 		}
+		listed[i] = listedAccount{Account: account, Tokens: tokens}
 	}
 	if asJSON {
-		return printJSON(c.stdout, items[listedAccount]{listed, len(listed)})
+		return printJSON(c.stdout, items[listedAccount]{Items: listed, Total: len(listed)})
 	}
+	return c.printAccounts(listed)
+}
+
+func (c accountCommands) printAccounts(accounts []listedAccount) error {
 	heading, none := "GROUPS", "-"
 	if c.kind == approval.KindAgent {
 		heading, none = "ACTIONS", "any"
 	}
 	table := newTable(c.stdout, "NAME", "STATUS", heading, "EMAIL", "TOKENS")
-	for _, account := range listed {
+	for _, account := range accounts {
 		status := "active"
 		if account.Disabled {
 			status = "disabled"
@@ -153,8 +378,8 @@ func (c accounts) list(ctx context.Context, d *identity.Directory, asJSON bool) 
 		for _, token := range account.Tokens {
 			tokens = append(tokens, token.ID+" ("+token.CreatedAt.Local().Format(terminal.TimeLayout)+")")
 		}
-		table.row(account.Name, status, cmp.Or(strings.Join(slices.Concat(account.Groups, account.Actions), ", "), none),
-			cmp.Or(account.Address(), "-"), cmp.Or(strings.Join(tokens, ", "), "-"))
+		rights := cmp.Or(strings.Join(slices.Concat(account.Groups, account.Actions), ", "), none)
+		table.row(account.Name, status, rights, cmp.Or(account.Address(), "-"), cmp.Or(strings.Join(tokens, ", "), "-"))
 	}
 	return table.Flush()
 }

@@ -12,8 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/visto/visto/approval"
-	chatpkg "github.com/visto/visto/internal/chat"
+	"github.com/visto/visto/client"
+	"github.com/visto/visto/internal/chat"
 	"github.com/visto/visto/internal/mandapi"
+	"github.com/visto/visto/internal/terminal"
+	"github.com/visto/visto/internal/toolcall"
 	"github.com/visto/visto/internal/visible"
 )
 
@@ -37,62 +40,73 @@ It reads MANDAPI_API_KEY, and also MANDAPI_BASE_URL and MANDAPI_MODEL if set.`,
 		Args:    takes(0, math.MaxInt),
 		RunE:    does(func(ctx context.Context, args []string) error { return a.chat(ctx, args, timeout) }),
 	}
-	command.Flags().DurationVar(&timeout, "timeout", mandapi.DefaultTimeout, "how long to wait for each reply of the model")
+	command.Flags().DurationVar(&timeout, "timeout", mandapi.DefaultTimeout,
+		"how long to wait for each reply of the model")
 	return command
 }
 
-func (a *app) chat(ctx context.Context, words []string, timeout time.Duration) (err error) {
-	message := strings.TrimSpace(strings.Join(words, " "))
+func (a *app) chat(ctx context.Context, args []string, timeout time.Duration) (err error) {
+	message := strings.TrimSpace(strings.Join(args, " "))
 	switch {
-	case len(words) > 0 && message == "":
-		return misuse("the message is empty")
+	case len(args) > 0 && message == "":
+		return usageError("the message is empty")
 	case timeout <= 0:
-		return misuse("--timeout must be more than zero")
+		return usageError("--timeout must be more than zero")
 	case strings.TrimSpace(a.env.providerKey) == "":
 		return errors.New(noKey)
 	}
 	model, err := mandapi.New(mandapi.Options{
-		Key: a.env.providerKey, BaseURL: a.env.providerURL, Model: a.env.model, Timeout: timeout,
+		Key:     a.env.providerKey,
+		BaseURL: a.env.providerURL,
+		Model:   a.env.model,
+		Timeout: timeout,
 	})
 	if err != nil {
 		return err
 	}
-	open := a.localChatGate
-	if a.givenServer() != "" {
-		open = a.remoteChatGate
+	var gate chatGate
+	if a.givenServer() == "" {
+		gate, err = a.localChatGate(ctx)
+	} else {
+		gate, err = a.remoteChatGate(ctx)
 	}
-	gate, err := open(ctx)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, gate.close()) }()
 
-	c := &chat{app: a, gate: gate}
-	c.conversation = chatpkg.New(model, gate.actions, c.settle, a.secretSet())
+	session := &chatSession{app: a, gate: gate}
+	session.conversation = chat.New(model, gate.actions, session.call, a.secretSet())
 	if message != "" {
-		return c.answer(ctx, message)
+		return session.answer(ctx, message)
 	}
-	return c.converse(ctx)
+	return session.converse(ctx)
 }
 
-type chat struct {
+// A chatSession is one conversation at the terminal.
+type chatSession struct {
 	*app
 	gate         chatGate
-	conversation *chatpkg.Conversation
+	conversation *chat.Conversation
 	ranThisTurn  bool
 }
 
-func (c *chat) settle(ctx context.Context, request approval.Request) (string, error) {
-	p, err := c.gate.settle(ctx, request)
-	c.ranThisTurn = c.ranThisTurn || p.Result != nil
+// call takes one of the model's calls to its end, and returns what the model is told.
+func (c *chatSession) call(ctx context.Context, request approval.Request) (string, error) {
+	p, err := c.gate.proposeAndWait(ctx, request)
+	if p.Result != nil {
+		c.ranThisTurn = true
+	}
 	return p.Message, err
 }
 
-func (c *chat) answer(ctx context.Context, message string) error {
+// answer prints the model's answer to one message, or as much of it as there is.
+func (c *chatSession) answer(ctx context.Context, message string) error {
 	c.ranThisTurn = false
 	answer, err := c.conversation.Answer(ctx, message)
 	if answer != "" {
-		_, printErr := fmt.Fprintln(c.stdout, strings.TrimSuffix(visible.Prose(strings.ReplaceAll(answer, "\r\n", "\n")), "\n"))
+		shown := visible.Prose(strings.ReplaceAll(answer, "\r\n", "\n"))
+		_, printErr := fmt.Fprintln(c.stdout, strings.TrimSuffix(shown, "\n"))
 		if err == nil {
 			return printErr
 		}
@@ -104,27 +118,123 @@ func (c *chat) answer(ctx context.Context, message string) error {
 	return errReported
 }
 
-// converse goes on after a turn that failed, and reports that at the end.
-func (c *chat) converse(ctx context.Context) (failed error) {
+// converse goes on after a turn that failed, and fails at the end.
+func (c *chatSession) converse(ctx context.Context) error {
 	var prompt string
 	if c.interactive {
 		c.tell("chat.intro")
 		prompt = "\n" + c.words().Say("chat.prompt")
 	}
+	var failedTurn error
 	for {
 		message, err := c.input.Message(ctx, prompt)
 		if errors.Is(err, io.EOF) || ctx.Err() != nil {
-			return failed
-		} else if err != nil {
+			return failedTurn
+		}
+		if err != nil {
 			return err
 		}
 		if message == "" {
 			continue
 		}
-		if err := c.answer(ctx, message); errors.Is(err, errReported) {
-			failed = err
+		err = c.answer(ctx, message)
+		if errors.Is(err, errReported) {
+			failedTurn = err
 		} else if err != nil {
 			return err
 		}
 	}
+}
+
+// A chatGate is where the assistant's calls go. It never offers a claim action, since nobody here would run it.
+type chatGate struct {
+	actions        []approval.Action
+	proposeAndWait func(context.Context, approval.Request) (approval.Proposal, error)
+	close          func() error
+}
+
+// localChatGate has the person at this terminal decide.
+func (a *app) localChatGate(ctx context.Context) (chatGate, error) {
+	loaded, err := a.loadConfig()
+	if err != nil {
+		return chatGate{}, err
+	}
+	guest, err := a.openGuest(ctx, loaded)
+	if err != nil {
+		return chatGate{}, err
+	}
+	approver := localApprover{app: a, gate: guest.Gate, agent: localAgent("visto-chat"), ask: a.askPhrase}
+	return chatGate{
+		actions:        guest.Gate.Actions(approver.agent),
+		proposeAndWait: approver.proposeAndWait,
+		close:          guest.Close,
+	}, nil
+}
+
+// remoteChatGate proposes to a service, and waits for the decision there.
+func (a *app) remoteChatGate(ctx context.Context) (chatGate, error) {
+	api, err := a.connect()
+	if err != nil {
+		return chatGate{}, err
+	}
+	me, err := api.Me(ctx)
+	if err != nil {
+		return chatGate{}, err
+	}
+	if me.Kind != approval.KindAgent {
+		return chatGate{}, fmt.Errorf("the model would propose in the name of %s: "+
+			"set VISTO_TOKEN to an agent's token, from `visto agent add`", me.Name)
+	}
+	listed, err := api.Actions(ctx)
+	if err != nil {
+		return chatGate{}, err
+	}
+	agent := remoteAgent{app: a, api: api, claimable: map[string]bool{}}
+	var offered []approval.Action
+	for _, action := range listed {
+		if action.Claimable {
+			agent.claimable[action.Name] = true
+		} else {
+			offered = append(offered, action)
+		}
+	}
+	return chatGate{actions: offered, proposeAndWait: agent.proposeAndWait, close: func() error { return nil }}, nil
+}
+
+// A remoteAgent proposes the assistant's calls to a service.
+type remoteAgent struct {
+	*app
+	api       *client.Client
+	claimable map[string]bool
+}
+
+func (r remoteAgent) proposeAndWait(ctx context.Context, request approval.Request) (approval.Proposal, error) {
+	if r.claimable[request.Action] {
+		return approval.Proposal{}, approval.ErrUnknownAction.Errorf("%s is not one of your tools", request.Action)
+	}
+	// The service may not know the secrets of this process, such as its key.
+	secrets := r.secretSet()
+	if secrets.In(request.Action) || secrets.In(string(request.Arguments)) {
+		refusal := approval.ErrSecretInProposal.Errorf("there is a credential in the call: leave it out")
+		return approval.Proposal{}, refusal
+	}
+	p, err := r.api.Propose(ctx, request)
+	if err != nil {
+		return p, err
+	}
+	if p.State == approval.Pending {
+		r.tell("chat.waiting", "Action", visible.Line(p.Action), "Where", "visto approve "+visible.Line(p.ID))
+	}
+	p, err = toolcall.Await(ctx, p, toolcall.AwaitOptions{Wait: r.api.Wait})
+	if ctx.Err() != nil {
+		// An approval must not act for a conversation that is over.
+		_, cancelErr := r.api.Cancel(context.WithoutCancel(ctx), p.ID, "the conversation was interrupted")
+		if cancelErr != nil {
+			return p, errors.Join(ctx.Err(), fmt.Errorf("proposal %s could not be canceled: %w", p.ID, cancelErr))
+		}
+	}
+	if err != nil {
+		return p, err
+	}
+	return p, terminal.Outcome(r.stderr, r.words(), p)
 }

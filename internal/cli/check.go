@@ -3,7 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -12,125 +15,132 @@ import (
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/config"
+	"github.com/visto/visto/internal/datadir"
 	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/policy"
 	"github.com/visto/visto/internal/schema"
 	"github.com/visto/visto/internal/service"
-	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/internal/visible"
 )
 
-type sample struct{ file, proposer, scope string }
+// This file has the commands that write and check a configuration.
 
-func (a *app) checkCommand() *cobra.Command {
-	var try sample
+func (a *app) initCommand() *cobra.Command {
+	var tools string
 	command := &cobra.Command{
-		Use:     "check [ACTION [JSON]]",
-		Short:   "Check the configuration, or say what some arguments would require",
-		Example: "  visto check --config production.yaml\n  visto check update_ticket '{\"ticket\": 41, \"priority\": 4}'",
-		Args:    takes(0, 2),
-		RunE: does(func(ctx context.Context, args []string) error {
-			loaded, err := a.loadConfig()
-			if err != nil {
-				return err
-			}
-			parts, err := service.Build(ctx, loaded, a.dataPath("drafts"))
-			if err != nil {
-				return err
-			}
-			defer parts.Close()
-			if len(args) > 0 {
-				return a.trySample(parts.Actions, args, try)
-			}
-			return a.describeConfig(ctx, loaded, parts)
-		}),
+		Use:     "init",
+		Short:   "Write a commented visto.yaml to start from",
+		Example: "  visto init\n  visto init --from-tools tools.json",
+		Args:    takes(0, 0),
+		RunE:    does(func(context.Context, []string) error { return a.writeConfig(tools) }),
 	}
-	command.Flags().StringVar(&try.file, "file", "", fileUsage)
-	command.Flags().StringVar(&try.proposer, "proposer", "", "the `name` of who proposes the sample")
-	command.Flags().StringVar(&try.scope, "scope", "", "the sample's `scope`")
+	command.Flags().StringVar(&tools, "from-tools", "",
+		"list the tools in this JSON `file`, an OpenAI-style tools array, for the chat proxy")
 	return command
 }
 
-func (a *app) describeConfig(ctx context.Context, loaded config.Config, parts *service.Parts) error {
+func (a *app) writeConfig(toolsFile string) error {
+	text := config.Starter
+	var notes []string
+	if toolsFile != "" {
+		tools, err := a.readFile(toolsFile)
+		if err != nil {
+			return err
+		}
+		text, notes, err = config.FromTools(tools)
+		if err != nil {
+			return fmt.Errorf("%s: %w", toolsFile, err)
+		}
+	}
+	path := cmp.Or(a.configPath(), defaultConfig)
+	if err := writeNewFile(path, text); err != nil {
+		return err
+	}
+	notes = append(notes, "Wrote "+path+". Look it over, then run `visto check`.")
+	fmt.Fprintln(a.stderr, visible.Prose(strings.Join(notes, "\n")))
+	if _, err := a.readConfig(path); err != nil {
+		return fmt.Errorf("it needs mending first:\n%w", err)
+	}
+	return nil
+}
+
+func writeNewFile(path string, text []byte) error {
+	//nolint:gosec // Others may read a configuration, which names secrets and holds none.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists already, and was left as it is: name another file with --config", path)
+	}
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	return errors.Join(err, file.Close())
+}
+
+// sampleFlags describe a request that `visto check` tries against the rules.
+type sampleFlags struct{ file, proposer, scope string }
+
+func (a *app) checkCommand() *cobra.Command {
+	var sample sampleFlags
+	command := &cobra.Command{
+		Use:   "check [ACTION [JSON]]",
+		Short: "Check the configuration, or say what some arguments would require",
+		Example: `  visto check --config production.yaml
+  visto check update_ticket '{"ticket": 41, "priority": 4}'`,
+		Args: takes(0, 2),
+		RunE: does(func(ctx context.Context, args []string) error { return a.check(ctx, args, sample) }),
+	}
+	command.Flags().StringVar(&sample.file, "file", "", fileUsage)
+	command.Flags().StringVar(&sample.proposer, "proposer", "", "the `name` of who proposes the sample")
+	command.Flags().StringVar(&sample.scope, "scope", "", "the sample's `scope`")
+	return command
+}
+
+func (a *app) check(ctx context.Context, args []string, sample sampleFlags) error {
+	loaded, err := a.loadConfig()
+	if err != nil {
+		return err
+	}
+	parts, err := service.Build(ctx, loaded, a.data.DraftFolder())
+	if err != nil {
+		return err
+	}
+	defer parts.Close()
+	if len(args) > 0 {
+		return a.trySample(parts.Actions, args, sample)
+	}
+	if err := a.printActions(parts.Actions, loaded.Proxy.Passthrough); err != nil {
+		return err
+	}
+	// The configuration is valid whatever the database says, so this error does not fail the command.
+	if err := a.printWarnings(ctx, parts.Actions, loaded.Channels); err != nil {
+		a.report(fmt.Errorf("it could not be held against the database: %w", err))
+	}
+	return nil
+}
+
+func (a *app) printActions(actions []visto.Action, passthrough []string) error {
 	if a.configPath() == "" {
-		fmt.Fprintf(a.stderr, "There is no %s here, so this is the built-in configuration. `visto init` writes one.\n", defaultConfig)
+		fmt.Fprintf(a.stderr, "There is no %s here, so this is the built-in configuration. `visto init` writes one.\n",
+			defaultConfig)
 	}
 	fmt.Fprintf(a.stdout, "%s is valid.\n", cmp.Or(a.configPath(), "The built-in configuration"))
 	table := newTable(a.stdout, "ACTION", "TARGET", "APPROVAL")
-	for _, action := range parts.Actions {
+	for _, action := range actions {
 		table.row(action.Name, cmp.Or(action.Target, "claimed by the application"), describePolicy(action.Approval))
 		for i, rule := range action.Approval.Rules {
 			outcome := describePolicy(policy.Under(action.Approval, i+1))
 			if rule.Deny != "" {
 				outcome = "refused"
 			}
-			table.row("", fmt.Sprintf("rule %d: %s", i+1, strings.Join(strings.Fields(rule.When), " ")), outcome)
+			condition := strings.Join(strings.Fields(rule.When), " ")
+			table.row("", fmt.Sprintf("rule %d: %s", i+1, condition), outcome)
 		}
 	}
-	for _, name := range loaded.Proxy.Passthrough {
+	for _, name := range passthrough {
 		table.row(name, "the application", "none: it passes through, unrecorded")
 	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	var accounts []store.Account
-	if a.checkDatabaseExists() == nil {
-		err := a.inspect(ctx, func(database store.Reader) (err error) {
-			accounts, err = database.AllAccounts(ctx)
-			return cmp.Or(err, a.warnOfCancellations(ctx, database, parts.Actions))
-		})
-		if err != nil {
-			a.report(fmt.Errorf("it could not be held against the database: %w", err))
-			return nil
-		}
-	}
-	a.warnOfTooFewPeople(accounts, parts.Actions)
-	a.warnOfMissingAddresses(accounts, parts.Channels)
-	return nil
-}
-
-// define gives an action the definition that the gate would.
-func define(action visto.Action) (*schema.Schema, lifecycle.Definition, error) {
-	compiled, err := schema.Compile(action.Schema)
-	if err != nil {
-		return nil, lifecycle.Definition{}, err
-	}
-	definition, err := lifecycle.Define(lifecycle.Definition{
-		Name: action.Name, Schema: compiled.JSON, Target: action.Target, Version: action.Version,
-		Claimable: action.Run == nil, Timeout: action.Timeout, Policy: action.Approval, HasFacts: action.Facts != nil,
-	})
-	return compiled, definition, err
-}
-
-// trySample asks the rules as the gate would, and stores and runs nothing.
-func (a *app) trySample(actions []visto.Action, args []string, try sample) error {
-	at := slices.IndexFunc(actions, func(action visto.Action) bool { return action.Name == args[0] })
-	if at < 0 {
-		return approval.ErrUnknownAction.Errorf("%q is not a listed action; a configuration is named with --config", args[0])
-	}
-	arguments, err := a.givenArguments(args[1:], try.file)
-	if err != nil {
-		return err
-	} else if arguments == nil {
-		arguments = []byte("{}")
-	}
-	compiled, definition, err := define(actions[at])
-	if err == nil {
-		arguments, err = compiled.Normalize(arguments)
-	}
-	if err != nil {
-		return err
-	}
-	number, err := definition.Match(try.proposer, try.scope, arguments)
-	if err != nil {
-		return err
-	}
-	applies := "No rule applies"
-	if number > 0 {
-		applies = fmt.Sprintf("Rule %d applies: %s", number, visible.Line(definition.Policy.Rules[number-1].When))
-	}
-	_, err = fmt.Fprintf(a.stdout, "%s\n%s\nApproval: %s\n", visible.Line(string(arguments)), applies, describePolicy(policy.Under(definition.Policy, number)))
-	return err
+	return table.Flush()
 }
 
 func describePolicy(asked approval.Policy) string {
@@ -148,4 +158,139 @@ func describePolicy(asked approval.Policy) string {
 		text += ", with a passkey"
 	}
 	return text
+}
+
+// printWarnings compares the configuration with the database, if there is one yet.
+func (a *app) printWarnings(ctx context.Context, actions []visto.Action, channels []config.Channel) error {
+	var accounts []datadir.Account
+	if a.data.CheckExists() == nil {
+		if err := a.warnOfCancellations(ctx, actions); err != nil {
+			return err
+		}
+		var err error
+		accounts, err = a.data.Accounts(ctx)
+		if err != nil {
+			return err
+		}
+	}
+	for _, action := range actions {
+		a.warnOfTooFewPeople(accounts, action)
+	}
+	if slices.ContainsFunc(channels, func(channel config.Channel) bool { return channel.Type == config.Email }) {
+		a.warnOfMissingAddresses(accounts)
+	}
+	return nil
+}
+
+func (a *app) warnOfCancellations(ctx context.Context, actions []visto.Action) error {
+	definitions := map[string]lifecycle.Definition{}
+	for _, action := range actions {
+		_, definition, err := define(action)
+		if err != nil {
+			return err
+		}
+		definitions[action.Name] = definition
+	}
+	outdated, err := a.data.CountOutdated(ctx, definitions)
+	if err != nil {
+		return err
+	}
+	if outdated > 0 {
+		fmt.Fprintf(a.stderr,
+			"Warning: starting with this cancels %d of the waiting proposals, since their action has changed.\n",
+			outdated)
+	}
+	return nil
+}
+
+// warnOfTooFewPeople looks at the action's own requirement, number 0, and at that of each rule.
+func (a *app) warnOfTooFewPeople(accounts []datadir.Account, action visto.Action) {
+	warned := map[string]bool{}
+	for number := range len(action.Approval.Rules) + 1 {
+		asked := policy.Under(action.Approval, number)
+		// Before there are any accounts, the person at the terminal is enough for a plain approval.
+		terminalIsEnough := len(accounts) == 0 && asked.Quorum <= 1 && len(asked.Groups) == 0
+		if asked.Exempt || terminalIsEnough {
+			continue
+		}
+		approvers := 0
+		for _, account := range accounts {
+			if lifecycle.IsApprover(approval.Proposal{Groups: asked.Groups}, account.Principal) {
+				approvers++
+			}
+		}
+		needs := describePolicy(asked)
+		if approvers >= max(asked.Quorum, 1) || warned[needs] {
+			continue
+		}
+		warned[needs] = true
+		fmt.Fprintf(a.stderr,
+			"Warning: %s can need %s, and the number who could approve is %d. See `visto user add`.\n",
+			action.Name, needs, approvers)
+	}
+}
+
+func (a *app) warnOfMissingAddresses(accounts []datadir.Account) {
+	for _, account := range accounts {
+		if account.Principal.Kind == approval.KindPerson && account.Address == "" {
+			fmt.Fprintf(a.stderr,
+				"Warning: %s gets no email. Give an address with `visto user set %[1]s --email ADDRESS`.\n",
+				account.Name)
+		}
+	}
+}
+
+// define gives an action the definition that the gate would.
+func define(action visto.Action) (*schema.Schema, lifecycle.Definition, error) {
+	compiled, err := schema.Compile(action.Schema)
+	if err != nil {
+		return nil, lifecycle.Definition{}, err
+	}
+	definition, err := lifecycle.Define(lifecycle.Definition{
+		Name:      action.Name,
+		Schema:    compiled.JSON,
+		Target:    action.Target,
+		Version:   action.Version,
+		Claimable: action.Run == nil,
+		Timeout:   action.Timeout,
+		Policy:    action.Approval,
+		HasFacts:  action.Facts != nil,
+	})
+	return compiled, definition, err
+}
+
+// trySample asks the rules as the gate would, and stores and runs nothing.
+func (a *app) trySample(actions []visto.Action, args []string, sample sampleFlags) error {
+	name := args[0]
+	index := slices.IndexFunc(actions, func(action visto.Action) bool { return action.Name == name })
+	if index < 0 {
+		return approval.ErrUnknownAction.Errorf(
+			"%q is not a listed action; a configuration is named with --config", name)
+	}
+	given, err := a.givenArguments(args[1:], sample.file)
+	if err != nil {
+		return err
+	}
+	if given == nil {
+		given = []byte("{}")
+	}
+	compiled, definition, err := define(actions[index])
+	if err != nil {
+		return err
+	}
+	normalized, err := compiled.Normalize(given)
+	if err != nil {
+		return err
+	}
+	number, err := definition.Match(sample.proposer, sample.scope, normalized)
+	if err != nil {
+		return err
+	}
+	applies := "No rule applies"
+	if number > 0 {
+		applies = fmt.Sprintf("Rule %d applies: %s", number, visible.Line(definition.Policy.Rules[number-1].When))
+	}
+	needs := describePolicy(policy.Under(definition.Policy, number))
+	_, err = fmt.Fprintf(a.stdout, "%s\n%s\nApproval: %s\n", visible.Line(string(normalized)), applies, needs)
+	return err
 }

@@ -1,24 +1,28 @@
-// Package cli is the visto command: its flags, its wiring and its output.
-// Results go to standard output and everything else to standard error.
+// Package cli is the visto command: its flags, its questions and its output. The work is done by package service,
+// package datadir and the client. Results go to standard output and everything else to standard error.
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
+	"text/tabwriter"
 
+	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/visto/visto/internal/datadir"
 	"github.com/visto/visto/internal/lang"
-	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/terminal"
+	"github.com/visto/visto/internal/version"
+	"github.com/visto/visto/internal/visible"
 )
 
 // The exit statuses.
@@ -36,26 +40,28 @@ type app struct {
 
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	interactive    bool // standard input is a terminal
+	interactive    bool // Standard input is a terminal.
 	input          *terminal.Input
 
+	// These are set when the command line has been parsed.
 	flags struct{ data, config, language, server, log string }
-	// strayLog, if set, is why the SQLite database must not be opened.
-	strayLog error
+	data  *datadir.Dir
 
-	// These grow when the configuration is read.
+	// These are added to when the configuration is read.
 	configLanguage string
 	secrets        []string
 }
 
 // Main runs the command as this process, and exits with its status.
 func Main() {
-	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		endings = append(endings, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// Under nohup SIGHUP is ignored, and must stay so.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), endings...)
-	context.AfterFunc(ctx, stop) // the first signal asks for a clean end, and a second one kills
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	// The first signal asks for a clean end, and a second one kills.
+	context.AfterFunc(ctx, stop)
 	a := newApp(os.LookupEnv, os.Stdin, os.Stdout, os.Stderr)
 	a.ownsProcess = true
 	os.Exit(a.run(ctx, os.Args[1:]))
@@ -115,9 +121,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
-			if a.env.databaseURL == "" {
-				a.strayLog = checkNoStrayLog(a.sqliteFile())
-			}
+			a.data = datadir.New(a.dataFolder(), a.env.databaseURL, a.env.keyFile)
 			if a.flags.language != "" && lang.Match(a.flags.language) == "" {
 				return fmt.Errorf("--lang must be one of %s", strings.Join(lang.Names, ", "))
 			}
@@ -129,30 +133,37 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetVersionTemplate("{{.Version}}")
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.flags.data, "data", "", "the data `folder` (default $VISTO_DATA, or ./visto-data)")
-	flags.StringVar(&a.flags.config, "config", "", "the configuration `file` (default $VISTO_CONFIG, or ./visto.yaml if present)")
-	flags.StringVar(&a.flags.language, "lang", "", "the approver's `language`: en, es or pt-BR (default from the locale)")
-	flags.StringVar(&a.flags.server, "server", "", "the service's `URL` (default $VISTO_SERVER, that of the last login, or "+defaultServer+")")
+	flags.StringVar(&a.flags.config, "config", "",
+		"the configuration `file` (default $VISTO_CONFIG, or ./visto.yaml if present)")
+	flags.StringVar(&a.flags.language, "lang", "",
+		"the approver's `language`: en, es or pt-BR (default from the locale)")
+	flags.StringVar(&a.flags.server, "server", "",
+		"the service's `URL` (default $VISTO_SERVER, that of the last login, or "+defaultServer+")")
 
-	section := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title})
-		for _, command := range commands {
-			command.GroupID = title
-			root.AddCommand(command)
-		}
-	}
-	section("Try it:", a.demoCommand(), a.chatCommand())
-	section("Run the service:", a.serveCommand(), a.initCommand(), a.checkCommand(), a.userCommand(), a.agentCommand(), a.backupCommand(), a.restoreCommand(),
-		a.auditCommand(), a.verifyCommand())
-	section("Use a service:", a.loginCommand(), a.logoutCommand(), a.reviewCommand(), a.listCommand(), a.showCommand(), a.approveCommand(),
-		a.rejectCommand(), a.reviseCommand(), a.resolveCommand(), a.proposeCommand(), a.cancelCommand(), a.pauseCommand(), a.resumeCommand(), a.receiptCommand(), a.mcpCommand())
+	addSection(root, "Try it:", a.demoCommand(), a.chatCommand())
+	addSection(root, "Run the service:",
+		a.serveCommand(), a.initCommand(), a.checkCommand(), a.userCommand(), a.agentCommand(),
+		a.backupCommand(), a.restoreCommand(), a.auditCommand(), a.verifyCommand())
+	addSection(root, "Use a service:",
+		a.loginCommand(), a.logoutCommand(), a.reviewCommand(), a.listCommand(), a.showCommand(),
+		a.approveCommand(), a.rejectCommand(), a.reviseCommand(), a.resolveCommand(), a.proposeCommand(),
+		a.cancelCommand(), a.pauseCommand(), a.resumeCommand(), a.receiptCommand(), a.mcpCommand())
 	root.AddCommand(a.versionCommand())
-	addCobrasOwn(root)
+	addHelpAndCompletion(root)
 	completeFlag(root, "lang", lang.Names...)
 	return root
 }
 
-// addCobrasOwn adds help and completion now, so that they can have examples.
-func addCobrasOwn(root *cobra.Command) {
+func addSection(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
+}
+
+// addHelpAndCompletion adds cobra's own commands now, so that they can have examples.
+func addHelpAndCompletion(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
@@ -166,6 +177,24 @@ func addCobrasOwn(root *cobra.Command) {
 			}
 		}
 	}
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version, and the newest data format that it opens",
+		Example: "  visto version",
+		Args:    takes(0, 0),
+		RunE: does(func(context.Context, []string) error {
+			_, err := fmt.Fprint(a.stdout, versionLine())
+			return err
+		}),
+	}
+}
+
+func versionLine() string {
+	return fmt.Sprintf("visto %s (data format %d, %s, %s/%s)\n",
+		version.String(), datadir.Format(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 // group is a command that only holds others.
@@ -197,11 +226,72 @@ func takes(least, most int) cobra.PositionalArgs {
 	}
 }
 
+// A failure is an error from doing the work. Any other error, such as cobra's own, is wrong usage.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+// A usageError is wrong usage that shows only once the work has begun.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+// errReported is a failure that the person has been told of already.
+var errReported = errors.New("already reported")
+
+// does adapts a command's work to cobra, and marks its errors as failures.
+func does(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		err := work(command.Context(), args)
+		if err == nil {
+			return nil
+		}
+		if _, ok := errors.AsType[usageError](err); ok {
+			return err
+		}
+		return failure{err}
+	}
+}
+
+// report prints an error in the person's language, with secrets masked.
+func (a *app) report(err error) {
+	if err.Error() == context.Canceled.Error() {
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(a.stderr, "visto:", terminal.Explain(a.words(), a.secretSet().ScrubError(err)))
+}
+
 // tell writes a line for the person, apart from the results.
 func (a *app) tell(id string, pairs ...any) { fmt.Fprintln(a.stderr, a.words().Say(id, pairs...)) }
 
-func (a *app) words() lang.Words {
-	return lang.In(cmp.Or(lang.Match(a.flags.language), a.env.language, a.configLanguage, "en"))
+// printJSON writes one line of JSON that is also safe to look at in a terminal.
+func printJSON(out io.Writer, value any) error {
+	encoded, err := jsonv2.Marshal(value)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(out, visible.Line(string(encoded)))
+	return err
 }
 
-func (a *app) secretSet() *secret.Set { return secret.NewSet(a.secrets...) }
+// items is the JSON form of a listing.
+type items[T any] struct {
+	Items []T `json:"items"`
+	Total int `json:"total"`
+}
+
+// A table lines up columns, in whose cells any text stays text.
+type table struct{ *tabwriter.Writer }
+
+func newTable(out io.Writer, headings ...string) table {
+	t := table{tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)}
+	t.row(headings...)
+	return t
+}
+
+func (t table) row(cells ...string) {
+	for i, cell := range cells {
+		cells[i] = visible.Line(cell)
+	}
+	fmt.Fprintln(t, strings.Join(cells, "\t"))
+}

@@ -3,19 +3,23 @@ package cli
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/config"
+	"github.com/visto/visto/internal/datadir"
 	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/executor"
+	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/service"
-	"github.com/visto/visto/sqlite"
+	"github.com/visto/visto/internal/signin"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -60,37 +64,39 @@ type demoResult struct {
 
 func (a *app) demoConfig() (config.Config, error) {
 	builtIn, err := a.readConfig("")
-	if err == nil {
-		builtIn.Actions[0].Description = a.words().Say("demo.description")
+	if err != nil {
+		return builtIn, err
 	}
-	return builtIn, err
+	builtIn.Actions[0].Description = a.words().Say("demo.description")
+	return builtIn, nil
 }
 
 func (a *app) demo(ctx context.Context, action string) (err error) {
+	// The demo keeps to SQLite, even where a service's PostgreSQL is set up.
+	a.data = datadir.New(a.dataFolder(), "", a.env.keyFile)
 	builtIn, err := a.demoConfig()
 	if err != nil {
 		return err
 	}
-	options, err := a.serviceOptions(builtIn)
-	if err != nil {
-		return err
-	}
-	options.Database = sqlite.File(a.sqliteFile())
-	guest, err := service.OpenGuest(ctx, options)
+	guest, err := a.openGuest(ctx, builtIn)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, guest.Close()) }()
 
-	arguments, err := json.Marshal(demoDraft{RequestID: "demo-001", Text: a.words().Say("demo.text")})
+	draft, err := exactjson.Marshal(demoDraft{RequestID: "demo-001", Text: a.words().Say("demo.text")})
 	if err != nil {
 		return err
 	}
 	if action == config.DraftAction {
 		a.tell("demo.intro")
 	}
-	p, err := desk{a, guest.Gate, localAgent("visto-demo"), a.askOneWord}.settle(ctx, approval.Request{
-		Action: action, Arguments: arguments, Reason: a.words().Say("demo.reason"), Scope: "demo-" + strings.ToLower(rand.Text()[:12]),
+	approver := localApprover{app: a, gate: guest.Gate, agent: localAgent("visto-demo"), ask: a.askOneWord}
+	p, err := approver.proposeAndWait(ctx, approval.Request{
+		Action:    action,
+		Arguments: draft,
+		Reason:    a.words().Say("demo.reason"),
+		Scope:     "demo-" + strings.ToLower(rand.Text()[:12]),
 	})
 	if err != nil {
 		return err
@@ -99,30 +105,123 @@ func (a *app) demo(ctx context.Context, action string) (err error) {
 	return a.printDemoResult(p)
 }
 
-// askOneWord is the demo's alone: nowhere else is the input known to hold no customer's text.
+// askOneWord is only for the demo, since nowhere else is the input known to hold no customer's text.
 func (a *app) askOneWord(ctx context.Context, p approval.Proposal) (approval.Answer, error) {
 	line, err := a.input.Line(ctx, a.words().Say("demo.prompt"))
-	if line == "approve" {
-		return approval.Answer{Verdict: approval.Approve, Digest: p.Digest}, err
+	if err != nil {
+		return approval.Answer{}, err
 	}
-	return approval.Answer{Verdict: approval.Reject, Digest: p.Digest}, err
+	if line == "approve" {
+		return approval.Answer{Verdict: approval.Approve, Digest: p.Digest}, nil
+	}
+	return approval.Answer{Verdict: approval.Reject, Digest: p.Digest}, nil
 }
 
 func (a *app) printDemoResult(p approval.Proposal) error {
-	result := demoResult{Status: "not_executed", Proposal: p.ID, State: p.State}
 	if p.State == approval.Unknown {
-		return errReported
+		return errReported // Neither status would be true.
 	}
+	result := demoResult{Status: "not_executed", Proposal: p.ID, State: p.State}
 	if p.State == approval.Succeeded {
 		var draft demoDraft
-		var output executor.DraftOutput
-		if err := errors.Join(exactjson.Unmarshal(p.Arguments, &draft), exactjson.Unmarshal(p.Result.Output, &output)); err != nil {
+		if err := exactjson.Unmarshal(p.Arguments, &draft); err != nil {
 			return fmt.Errorf("cannot read the draft's result: %w", err)
 		}
-		result.Status, result.Path, result.RequestID, result.Text = output.Status, output.Path, draft.RequestID, draft.Text
+		var output executor.DraftOutput
+		if err := exactjson.Unmarshal(p.Result.Output, &output); err != nil {
+			return fmt.Errorf("cannot read the draft's result: %w", err)
+		}
+		result.Status = output.Status
+		result.Path = output.Path
+		result.RequestID = draft.RequestID
+		result.Text = draft.Text
 	}
-	if err := printJSON(a.stdout, result); err != nil || p.State != approval.Failed {
+	if err := printJSON(a.stdout, result); err != nil {
 		return err
 	}
-	return errReported
+	if p.State == approval.Failed {
+		return errReported
+	}
+	return nil
+}
+
+// webDemo serves from a folder of its own, whatever the settings say, so that its visitor can never be an approver of
+// anything real.
+func (a *app) webDemo(ctx context.Context) (err error) {
+	folder, err := os.MkdirTemp("", "visto-demo-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
+	a.data = datadir.New(folder, "", "")
+
+	builtIn, err := a.demoConfig()
+	if err != nil {
+		return err
+	}
+	builtIn.Language = a.words().Name
+	builtIn.Actions[0].Schema = a.demoSchema()
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	options, err := a.nodeOptions(builtIn, listener)
+	if err != nil {
+		return err
+	}
+	node, err := service.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	if err := a.proposeSamples(ctx, node.Gate); err != nil {
+		return errors.Join(err, node.Close())
+	}
+	if err := a.inviteVisitor(ctx, node); err != nil {
+		return errors.Join(err, node.Close())
+	}
+	return a.serveAndClose(ctx, node, listener)
+}
+
+// demoSchema has the built-in action's fields, labelled in the visitor's language.
+func (a *app) demoSchema() []byte {
+	label := func(id string) []byte { return exactjson.Quote(a.words().Say(id)) }
+	return fmt.Appendf(nil, `{"title": %s, "required": ["request_id", "text"], "properties": {
+		"request_id": {"type": "string", "title": %s}, "text": {"type": "string", "title": %s}}}`,
+		label("demo.title"), label("demo.request"), label("demo.reply"))
+}
+
+func (a *app) proposeSamples(ctx context.Context, gate *visto.Gate) error {
+	for i, sample := range []string{"order", "invoice", "hidden"} {
+		text := a.words().Say("demo."+sample, "Hidden", "\u200b")
+		draft, err := exactjson.Marshal(demoDraft{RequestID: fmt.Sprintf("demo-%03d", i+1), Text: text})
+		if err != nil {
+			return err
+		}
+		_, err = gate.Propose(ctx, localAgent("visto-demo"), visto.Request{
+			Action:    config.DraftAction,
+			Arguments: draft,
+			Scope:     fmt.Sprintf("customer-%d", 17+i),
+			Reason:    a.words().Say("demo." + sample + "_reason"),
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// inviteVisitor prints a link that signs its holder in to the inbox.
+func (a *app) inviteVisitor(ctx context.Context, node *service.Node) error {
+	visitor := identity.Account{Kind: approval.KindPerson, Name: "visitor"}
+	if err := node.Directory.Add(ctx, terminalUser(), visitor); err != nil {
+		return err
+	}
+	token, err := node.Directory.Invite(ctx, terminalUser(), identity.Invitation{Name: visitor.Name, Visit: true})
+	if err != nil {
+		return err
+	}
+	a.tell("demo.web", "Folder", a.data.DraftFolder())
+	_, err = fmt.Fprintln(a.stdout, signin.InvitationURL(node.PublicURL, token))
+	return err
 }

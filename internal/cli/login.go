@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,15 +12,19 @@ import (
 	"path/filepath"
 	"strings"
 
+	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/visto/visto/client"
 	"github.com/visto/visto/internal/durable"
+	"github.com/visto/visto/internal/mcp"
 	"github.com/visto/visto/internal/outbound"
 	"github.com/visto/visto/internal/textfile"
 	"github.com/visto/visto/internal/visible"
 )
+
+// This file chooses the service that a command talks to, and the token that it sends.
 
 const defaultServer = "http://localhost:8470"
 
@@ -32,26 +35,30 @@ type logins struct {
 	path   string
 }
 
-func readLogins(folder string) (logins, error) {
+func readLogins(configFolder string) (logins, error) {
 	saved := logins{Tokens: map[string]string{}}
-	if folder == "" {
+	if configFolder == "" {
 		return saved, nil // With no home there is no login, and VISTO_TOKEN still works.
 	}
-	saved.path = filepath.Join(folder, "visto", "logins.json")
+	saved.path = filepath.Join(configFolder, "visto", "logins.json")
 	text, err := textfile.Read(saved.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return saved, nil
-	} else if err == nil && (json.Unmarshal(text, &saved) != nil || saved.Tokens == nil) {
-		err = fmt.Errorf("%s is damaged: remove it and run `visto login`", saved.path)
 	}
-	return saved, err
+	if err != nil {
+		return saved, err
+	}
+	if err := jsonv2.Unmarshal(text, &saved); err != nil || saved.Tokens == nil {
+		return saved, fmt.Errorf("%s is damaged: remove it and run `visto login`", saved.path)
+	}
+	return saved, nil
 }
 
 func (l logins) save() error {
 	if l.path == "" {
 		return errors.New("there is no home folder to save the login in: set VISTO_TOKEN instead")
 	}
-	text, err := json.Marshal(l)
+	text, err := jsonv2.Marshal(l)
 	if err != nil {
 		return err
 	}
@@ -69,36 +76,49 @@ func (a *app) chooseServer() (string, logins, error) {
 		return "", saved, err
 	}
 	server := strings.TrimRight(cmp.Or(a.givenServer(), saved.Last, defaultServer), "/")
-	if address, err := url.Parse(server); err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" ||
-		address.User != nil || address.RawQuery != "" {
-		return "", saved, misuse("the server must be an address such as " + defaultServer + ", with http:// or https://")
+	if !isServerAddress(server) {
+		problem := "the server must be an address such as " + defaultServer + ", with http:// or https://"
+		return "", saved, usageError(problem)
 	}
 	return server, saved, nil
 }
 
+func isServerAddress(server string) bool {
+	address, err := url.Parse(server)
+	if err != nil {
+		return false
+	}
+	isWeb := address.Scheme == "http" || address.Scheme == "https"
+	return isWeb && address.Host != "" && address.User == nil && address.RawQuery == ""
+}
+
+// connect returns a client with VISTO_TOKEN if that is set, and else with the saved login.
 func (a *app) connect() (*client.Client, error) {
 	server, saved, err := a.chooseServer()
 	if err != nil {
 		return nil, err
 	}
-	token, given := a.env.token, a.env.tokenIsSet
-	if !given {
-		token = saved.Tokens[server]
-	} else if strings.TrimSpace(token) == "" && saved.Tokens[server] != "" {
+	token := saved.Tokens[server]
+	if a.env.tokenIsSet {
 		// A script that failed to get an agent's token must not act as the person who is logged in.
-		return nil, errors.New("VISTO_TOKEN is empty: give it a token, or unset it to use your login")
+		if a.env.token == "" && token != "" {
+			return nil, errors.New("VISTO_TOKEN is empty: give it a token, or unset it to use your login")
+		}
+		token = a.env.token
 	}
 	if strings.TrimSpace(token) == "" {
-		return nil, fmt.Errorf("there is no token for %s: run `visto login`, or set VISTO_TOKEN; on the service's machine, `visto user token NAME` makes one", server)
+		return nil, fmt.Errorf("there is no token for %s: run `visto login`, or set VISTO_TOKEN; "+
+			"on the service's machine, `visto user token NAME` makes one", server)
 	}
 	return client.New(server, token), nil
 }
 
 func (a *app) loginCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "login",
-		Short:   "Save your token for a service",
-		Long:    "Reads a token from the terminal, standard input or VISTO_TOKEN, checks it, and saves\nit in your own configuration folder. Later commands use that service.",
+		Use:   "login",
+		Short: "Save your token for a service",
+		Long: `Reads a token from the terminal, standard input or VISTO_TOKEN, checks it, and saves
+it in your own configuration folder. Later commands use that service.`,
 		Example: "  visto login --server https://visto.example.com",
 		Args:    takes(0, 0),
 		RunE:    does(func(ctx context.Context, _ []string) error { return a.login(ctx) }),
@@ -117,14 +137,16 @@ func (a *app) login(ctx context.Context) error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if token = cmp.Or(token, a.env.token); token == "" {
+	token = cmp.Or(token, a.env.token)
+	if token == "" {
 		return errors.New("no token was given; the service's operator makes one with `visto user token NAME`")
 	}
 	me, err := client.New(server, token).Me(ctx)
 	if err != nil {
 		return err
 	}
-	saved.Last, saved.Tokens[server] = server, token
+	saved.Last = server
+	saved.Tokens[server] = token
 	if err := saved.save(); err != nil {
 		return err
 	}
@@ -142,11 +164,14 @@ func (a *app) readToken(ctx context.Context, server string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	token, err := term.NewTerminal(struct {
+	screen := struct {
 		io.Reader
 		io.Writer
-	}{file, a.stderr}, "").ReadPassword(a.words().Say("login.prompt", "Server", server) + " ")
-	return strings.TrimSpace(token), errors.Join(err, term.Restore(int(file.Fd()), state))
+	}{file, a.stderr}
+	prompt := a.words().Say("login.prompt", "Server", server) + " "
+	token, err := term.NewTerminal(screen, "").ReadPassword(prompt)
+	restoreErr := term.Restore(int(file.Fd()), state)
+	return strings.TrimSpace(token), errors.Join(err, restoreErr)
 }
 
 func (a *app) logoutCommand() *cobra.Command {
@@ -164,4 +189,31 @@ func (a *app) logoutCommand() *cobra.Command {
 			return saved.save()
 		}),
 	}
+}
+
+func (a *app) mcpCommand() *cobra.Command {
+	var scope string
+	command := &cobra.Command{
+		Use:   "mcp",
+		Short: "Speak MCP on standard input and output, for a desktop client",
+		Long: `Offers a service's actions as MCP tools. VISTO_TOKEN must hold an agent's token:
+a saved login is a person's, and is never used.`,
+		Example: "  VISTO_TOKEN=$(visto agent add desktop) visto mcp --server https://visto.example.com",
+		Args:    takes(0, 0),
+		RunE:    does(func(ctx context.Context, _ []string) error { return a.relayMCP(ctx, scope) }),
+	}
+	command.Flags().StringVar(&scope, "scope", "", "the customer or user whom this client serves")
+	return command
+}
+
+func (a *app) relayMCP(ctx context.Context, scope string) error {
+	server, _, err := a.chooseServer()
+	if err != nil {
+		return err
+	}
+	if a.env.token == "" {
+		return errors.New("VISTO_TOKEN is not set: give it an agent's token, from `visto agent add`")
+	}
+	relay := mcp.Relay{Endpoint: strings.TrimSuffix(server, "/mcp") + "/mcp", Token: a.env.token, Scope: scope}
+	return relay.Serve(ctx, a.stdin, a.stdout)
 }

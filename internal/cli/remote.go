@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"crypto/sha256"
-	"fmt"
 	"path"
 	"strings"
 	"time"
@@ -13,74 +12,109 @@ import (
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/client"
 	"github.com/visto/visto/internal/terminal"
+	"github.com/visto/visto/internal/textfile"
 	"github.com/visto/visto/internal/visible"
 )
+
+// This file has what the commands that talk to a service have in common.
 
 // A remote is one run of a command that talks to a service.
 type remote struct {
 	*app
-	service *client.Client
-	asJSON  bool
+	api    *client.Client
+	asJSON bool
 }
 
 type remoteWork func(ctx context.Context, r remote, args []string) error
 
-// remoteCommand completes a command that talks to a service.
+// remoteCommand gives a command its work, a connection to do it with, and the flag --json.
 func (a *app) remoteCommand(command *cobra.Command, work remoteWork) *cobra.Command {
 	asJSON := command.Flags().Bool("json", false, "print JSON")
 	command.RunE = does(func(ctx context.Context, args []string) error {
-		service, err := a.connect()
+		api, err := a.connect()
 		if err != nil {
 			return err
 		}
-		if strings.Contains(command.Use, " ID") { // as it is pasted, perhaps as the inbox's link
-			link, _, _ := strings.Cut(strings.TrimSpace(args[0]), "?")
-			args[0] = strings.ToLower(path.Base(link))
+		if strings.Contains(command.Use, " ID") {
+			args[0] = pastedID(args[0])
 		}
-		return work(ctx, remote{a, service, *asJSON}, args)
+		return work(ctx, remote{app: a, api: api, asJSON: *asJSON}, args)
 	})
 	return command
 }
 
-// printOutcome is the result of a command that changed a proposal.
-func (r remote) printOutcome(p approval.Proposal, err error) error {
-	if err != nil {
-		return err
-	}
+// pastedID takes a proposal's id as people paste it, which may be as the inbox's link.
+func pastedID(text string) string {
+	link, _, _ := strings.Cut(strings.TrimSpace(text), "?")
+	return strings.ToLower(path.Base(link))
+}
+
+// printOutcome prints the result of a command that changed a proposal.
+func (r remote) printOutcome(p approval.Proposal) error {
 	if r.asJSON {
 		return printJSON(r.stdout, p)
 	}
 	return terminal.Outcome(r.stdout, r.words(), p)
 }
 
-// present shows a proposal to the person who is about to act on it.
-func (a *app) present(p approval.Proposal) error {
-	fmt.Fprintln(a.stderr)
-	defer fmt.Fprintln(a.stderr)
-	return terminal.Proposal(a.stderr, a.words(), p)
-}
-
 // listAll follows the pages until it has limit proposals, or all if that is zero.
-func (r remote) listAll(ctx context.Context, filter approval.Filter, limit int) (all items[approval.Proposal], err error) {
+func (r remote) listAll(ctx context.Context, filter approval.Filter, limit int) (items[approval.Proposal], error) {
 	const pageSize = 200
+	var all items[approval.Proposal]
 	for {
-		if filter.Limit = pageSize; limit > 0 {
+		filter.Limit = pageSize
+		if limit > 0 {
 			filter.Limit = min(pageSize, limit-len(all.Items))
 		}
-		page, err := r.service.List(ctx, filter)
-		all.Items, all.Total, filter.Cursor = append(all.Items, page.Items...), page.Total, page.NextCursor
-		if err != nil || page.NextCursor == "" || len(all.Items) == limit {
+		page, err := r.api.List(ctx, filter)
+		if err != nil {
 			return all, err
 		}
+		all.Items = append(all.Items, page.Items...)
+		all.Total = page.Total
+		if page.NextCursor == "" || len(all.Items) == limit {
+			return all, nil
+		}
+		filter.Cursor = page.NextCursor
 	}
 }
 
-// digestFlag takes a digest with or without its "sha256:".
+const fileUsage = "read the arguments from this `file`, or - for standard input"
+
+// givenArguments returns nil if there are none, on the command line or in a file. Empty ones are not nil.
+func (a *app) givenArguments(inline []string, file string) ([]byte, error) {
+	switch {
+	case len(inline) > 0 && file != "":
+		return nil, usageError("give the arguments on the command line or with --file, not both")
+	case len(inline) > 0 && strings.HasSuffix(inline[0], ".json"):
+		return nil, usageError("to read the arguments from a file, write --file " + inline[0])
+	case len(inline) > 0:
+		return append([]byte{}, inline[0]...), nil
+	case file == "":
+		return nil, nil
+	}
+	text, err := a.readFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return append([]byte{}, text...), nil
+}
+
+// readFile reads standard input for the name "-".
+func (a *app) readFile(name string) ([]byte, error) {
+	if name == "-" {
+		return textfile.ReadAll(a.stdin)
+	}
+	return textfile.Read(name)
+}
+
+// digestFlag adds --digest, which takes a digest with or without its "sha256:".
+// The function that it returns gives the digest in full, or "" without the flag.
 func digestFlag(command *cobra.Command, usage string) func() string {
 	digest := command.Flags().String("digest", "", usage)
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if command.Flags().Changed("digest") && len(strings.TrimSpace(*digest)) < 2*sha256.Size {
-			return misuse("--digest takes the whole digest, as `visto show` prints it")
+			return usageError("--digest takes the whole digest, as `visto show` prints it")
 		}
 		return nil
 	}
@@ -95,20 +129,20 @@ func digestFlag(command *cobra.Command, usage string) func() string {
 // completeFrom offers the service's own suggestions for a command's first argument.
 func (a *app) completeFrom(suggest func(context.Context, *client.Client) []string) cobra.CompletionFunc {
 	return func(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-		service, err := a.connect()
+		api, err := a.connect()
 		if err != nil || len(args) > 0 {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
 		ctx, cancel := context.WithTimeout(command.Context(), 3*time.Second)
 		defer cancel()
-		return suggest(ctx, service), cobra.ShellCompDirectiveNoFileComp
+		return suggest(ctx, api), cobra.ShellCompDirectiveNoFileComp
 	}
 }
 
 func (a *app) completeIDs(states ...approval.State) cobra.CompletionFunc {
-	return a.completeFrom(func(ctx context.Context, service *client.Client) (ids []string) {
+	return a.completeFrom(func(ctx context.Context, api *client.Client) (ids []string) {
 		for _, state := range states {
-			page, _ := service.List(ctx, approval.Filter{State: state}) // a failure offers nothing
+			page, _ := api.List(ctx, approval.Filter{State: state}) // A failure offers nothing.
 			for _, p := range page.Items {
 				ids = append(ids, cobra.CompletionWithDesc(visible.Line(p.ID), visible.Line(p.Action)))
 			}
@@ -118,8 +152,8 @@ func (a *app) completeIDs(states ...approval.State) cobra.CompletionFunc {
 }
 
 func (a *app) completeActions() cobra.CompletionFunc {
-	return a.completeFrom(func(ctx context.Context, service *client.Client) (names []string) {
-		actions, _ := service.Actions(ctx) // a failure offers nothing
+	return a.completeFrom(func(ctx context.Context, api *client.Client) (names []string) {
+		actions, _ := api.Actions(ctx) // A failure offers nothing.
 		for _, action := range actions {
 			names = append(names, visible.Line(action.Name))
 		}

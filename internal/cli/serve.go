@@ -10,9 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/config"
+	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/mandapi"
 	"github.com/visto/visto/internal/service"
+	"github.com/visto/visto/internal/signin"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -28,17 +31,20 @@ PostgreSQL, which several nodes can share.`,
 		Args:    takes(0, 0),
 		RunE:    does(func(ctx context.Context, _ []string) error { return a.serve(ctx, listen) }),
 	}
-	command.Flags().StringVar(&listen, "listen", "", "the `address` to listen on (default from the configuration, or "+config.DefaultListen+")")
+	command.Flags().StringVar(&listen, "listen", "",
+		"the `address` to listen on (default from the configuration, or "+config.DefaultListen+")")
 	command.Flags().StringVar(&a.flags.log, "log-format", "text", "the log's `format`: text or json")
 	return command
 }
 
 func (a *app) serve(ctx context.Context, listen string) error {
-	if err := config.CheckListen(listen); err != nil && listen != "" {
-		return misuse("--listen " + err.Error())
+	if listen != "" {
+		if err := config.CheckListen(listen); err != nil {
+			return usageError("--listen " + err.Error())
+		}
 	}
 	if a.flags.log != "text" && a.flags.log != "json" {
-		return misuse("--log-format must be text or json")
+		return usageError("--log-format must be text or json")
 	}
 	loaded, err := a.loadConfig()
 	if err != nil {
@@ -94,4 +100,74 @@ func (a *app) serveAndClose(ctx context.Context, node *service.Node, listener ne
 	err := node.Serve(ctx, listener)
 	a.announce("Stopping, once the running actions have finished.\n")
 	return errors.Join(err, node.Close())
+}
+
+// greet tells the operator where the node is and, if it has no people yet, how to begin.
+func (a *app) greet(ctx context.Context, node *service.Node, options service.Options, listener net.Listener) error {
+	people, err := node.Directory.List(ctx, approval.KindPerson)
+	if err != nil {
+		return err
+	}
+	configName := cmp.Or(a.configPath(), "the built-in configuration")
+	a.announce("Visto is listening on http://%s, with %s and %s.\nThe inbox is at %s/\n",
+		listener.Addr(), configName, a.data.DatabaseName(), node.PublicURL)
+	if options.ProviderKey != "" {
+		a.announce("The chat proxy is at %s/v1, in front of %s\n", node.PublicURL, options.Upstream)
+	}
+	address, isTCP := listener.Addr().(*net.TCPAddr)
+	if isTCP && !address.IP.IsLoopback() && !strings.HasPrefix(node.PublicURL, "https:") {
+		a.announce("Other machines can reach it without TLS, and passkeys will not work for them. " +
+			"Put a reverse proxy in front, and set public_url to its https address.\n")
+	}
+	if len(people) > 0 {
+		return nil
+	}
+	// An invitation is a credential, so it is never written to a log.
+	if isTerminal(a.stderr) {
+		token, err := node.Directory.Invite(ctx, terminalUser(), identity.Invitation{})
+		if err != nil {
+			return err
+		}
+		link := signin.InvitationURL(node.PublicURL, token)
+		a.announce("\nOpen this link to become its first administrator. It works once:\n\n  %s\n", link)
+	}
+	a.printFirstSteps(service.LocalURL(options.Address))
+	return nil
+}
+
+const firstSteps = `
+It has no people yet. To start from another terminal, in this folder:
+
+  visto user add approver-1 --admin%[1]s
+  visto user token approver-1%[1]s | visto login%[2]s
+  VISTO_TOKEN=$(visto agent add support-bot%[1]s) visto propose %[3]s%[2]s
+  visto review%[2]s
+
+For the inbox, give a person a link with: visto user invite approver-1%[1]s
+
+`
+
+func (a *app) printFirstSteps(address string) {
+	var serverFlag string
+	if address != defaultServer {
+		serverFlag = " --server " + address
+	}
+	proposal := config.DraftAction + ` '{"request_id": "R-17"}'`
+	if a.configPath() != "" {
+		proposal = "ACTION ARGUMENTS"
+	}
+	a.announce(firstSteps, a.dataFlag(), serverFlag, proposal)
+}
+
+// announce is for what serve tells its operator. In a JSON log, each line is a record.
+func (a *app) announce(format string, args ...any) {
+	if a.flags.log != "json" {
+		fmt.Fprintf(a.stderr, format, args...)
+		return
+	}
+	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
+		if text := strings.TrimSpace(line); text != "" {
+			a.logger().Info(text)
+		}
+	}
 }

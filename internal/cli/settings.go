@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,14 +13,13 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/visto/visto"
 	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/lang"
+	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/service"
-	"github.com/visto/visto/internal/store"
-	"github.com/visto/visto/postgres"
-	"github.com/visto/visto/sqlite"
 )
+
+// A setting comes from a flag, else from a variable, else from the configuration file or a default.
 
 const defaultConfig = "visto.yaml"
 
@@ -101,50 +99,20 @@ func (e environment) secrets() []string {
 	return secrets
 }
 
-func (a *app) dataPath(name string) string {
-	return filepath.Join(cmp.Or(a.flags.data, a.env.data, "visto-data"), name)
+func (a *app) secretSet() *secret.Set { return secret.NewSet(a.secrets...) }
+
+func (a *app) words() lang.Words {
+	return lang.In(cmp.Or(lang.Match(a.flags.language), a.env.language, a.configLanguage, "en"))
 }
 
-// dataFlag is for a command that is suggested.
+func (a *app) dataFolder() string { return cmp.Or(a.flags.data, a.env.data, "visto-data") }
+
+// dataFlag repeats --data for a command that is suggested to the person.
 func (a *app) dataFlag() string {
 	if a.flags.data == "" {
 		return ""
 	}
 	return fmt.Sprintf(" --data %q", a.flags.data)
-}
-
-func (a *app) keyFile() string {
-	return cmp.Or(a.env.keyFile, a.dataPath("visto.key"))
-}
-
-func (a *app) sqliteFile() string { return a.dataPath("visto.db") }
-
-func (a *app) database() visto.Database {
-	if url := a.env.databaseURL; url != "" {
-		return postgres.URL(url)
-	}
-	return sqlite.File(a.sqliteFile())
-}
-
-func (a *app) databaseName() string {
-	if a.env.databaseURL != "" {
-		return "PostgreSQL"
-	}
-	return "SQLite in " + a.dataPath("")
-}
-
-// makeDataFolder leaves the permissions of a folder that holds other things,
-// such as ".", alone. Visto's files in it are private in any case.
-func (a *app) makeDataFolder() error {
-	folder := a.dataPath("")
-	err := os.MkdirAll(folder, 0o700)
-	if entries, _ := os.ReadDir(folder); err == nil && len(entries) == 0 {
-		_ = os.Chmod(folder, 0o700) //nolint:gosec // a folder; it fails on a volume that is someone else's
-	}
-	if err != nil {
-		return fmt.Errorf("cannot make the data folder: %w; choose another with --data", err)
-	}
-	return nil
 }
 
 // configPath returns "" for the built-in configuration.
@@ -189,30 +157,18 @@ func (a *app) readConfig(path string) (config.Config, error) {
 
 // serviceOptions prepares the data folder, and returns what every use of package service needs.
 func (a *app) serviceOptions(loaded config.Config) (service.Options, error) {
-	if err := cmp.Or(a.strayLog, a.makeDataFolder()); err != nil {
+	database, err := a.data.Prepare()
+	if err != nil {
 		return service.Options{}, err
 	}
 	return service.Options{
 		Config:      loaded,
-		Database:    a.database(),
-		KeyFile:     a.keyFile(),
-		DraftFolder: a.dataPath("drafts"),
+		Database:    database,
+		KeyFile:     a.data.KeyFile(),
+		DraftFolder: a.data.DraftFolder(),
 		Secrets:     a.secrets,
 		Logger:      a.logger(),
 	}, nil
-}
-
-// announce is for what serve tells its operator. In a JSON log, each line is a record.
-func (a *app) announce(format string, args ...any) {
-	if a.flags.log != "json" {
-		fmt.Fprintf(a.stderr, format, args...)
-		return
-	}
-	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
-		if line = strings.TrimSpace(line); line != "" {
-			a.logger().Info(line)
-		}
-	}
 }
 
 func (a *app) logger() *slog.Logger {
@@ -220,23 +176,4 @@ func (a *app) logger() *slog.Logger {
 		return slog.New(slog.NewJSONHandler(a.stderr, nil))
 	}
 	return slog.New(slog.NewTextHandler(a.stderr, nil))
-}
-
-// checkDatabaseExists keeps a mistyped --data from passing for an empty database.
-func (a *app) checkDatabaseExists() error {
-	if _, err := os.Stat(a.sqliteFile()); err != nil && a.env.databaseURL == "" {
-		return fmt.Errorf("there is no database at %s: give the data folder with --data, or set VISTO_DATABASE_URL", a.sqliteFile())
-	}
-	return nil
-}
-
-func (a *app) inspect(ctx context.Context, read func(store.Reader) error) error {
-	if err := cmp.Or(a.strayLog, a.checkDatabaseExists()); err != nil {
-		return err
-	}
-	reader, closeStore, err := store.Inspect(ctx, a.database())
-	if err != nil {
-		return err
-	}
-	return errors.Join(read(reader), closeStore())
 }

@@ -146,14 +146,14 @@ func (l *loader) mcpServer(n *node) MCPServer {
 		return l.mcpProgram(n)
 	}
 	l.keys(n, "url", "bearer_env")
-	endpoint := MCPServer{}
+	var server MCPServer
 	if address := l.address(n.child("url")); address != nil {
-		endpoint.URL = address.String()
+		server.URL = address.String()
 	}
 	name, bearer := l.secret(n.child("bearer_env"))
-	endpoint.Bearer = bearer
-	endpoint.Identity = []string{endpoint.URL, name}
-	return endpoint
+	server.Bearer = bearer
+	server.Identity = []string{server.URL, name}
+	return server
 }
 
 func (l *loader) mcpProgram(n *node) MCPServer {

@@ -1,8 +1,6 @@
 package config
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -23,17 +21,14 @@ proxy:
 actions:
 `
 
-// FromTools writes a configuration with a claim action for each of an
-// application's tools. The notes say what it could not take as it was.
+// FromTools writes a configuration with a claim action for each of an application's tools.
+// The notes say what it could not take as it was.
 func FromTools(source []byte) (text []byte, notes []string, err error) {
-	tree, err := exactjson.Parse(source)
-	if request, ok := tree.(map[string]any); ok {
-		tree = request["tools"]
+	tools, err := parseTools(source)
+	if err != nil {
+		return nil, nil, err
 	}
-	tools, _ := tree.([]any)
-	if err != nil || len(tools) == 0 {
-		return nil, nil, cmp.Or(err, errors.New(`it must be a JSON array of tools, or a request that has "tools"`))
-	}
+	var actions []string
 	passthrough := []string{}
 	for i, tool := range tools {
 		function, _ := tool.(map[string]any)
@@ -41,28 +36,56 @@ func FromTools(source []byte) (text []byte, notes []string, err error) {
 			function = wrapped
 		}
 		name, _ := function["name"].(string)
-		if kind, _ := function["type"].(string); name == "" && kind != "" && kind != "function" && kind != "custom" {
-			passthrough, notes = append(passthrough, kind), append(notes, kind+": the provider runs this itself, so it passes through")
+		toolType, _ := function["type"].(string)
+		if name == "" && toolType != "" && toolType != "function" && toolType != "custom" {
+			passthrough = append(passthrough, toolType)
+			notes = append(notes, toolType+": the provider runs this itself, so it passes through")
 			continue
 		}
 		if err := lifecycle.CheckActionName(name); err != nil {
 			return nil, nil, fmt.Errorf("tool %d has no name that can be used: %w", i+1, err)
 		}
-		text = fmt.Appendf(text, "  %q:\n", name)
-		if description, _ := function["description"].(string); description != "" {
-			text = fmt.Appendf(text, "    description: %s\n", visible.Line(string(exactjson.Quote(description))))
-		}
-		if parameters := firstOf(function, "parameters", "input_schema", "inputSchema"); parameters != nil {
-			for _, path := range schema.Adopt(parameters) {
-				notes = append(notes, fmt.Sprintf(`%s: %s is not something that Visto could enforce, so it now starts with "x-"`, name, exactjson.Field(path...)))
-			}
-			encoded, _ := exactjson.Marshal(parameters) // a parsed tree always encodes
-			text = fmt.Appendf(text, "    schema: %s\n", strings.ReplaceAll(visible.JSON(encoded), "\n", "\n      "))
-		}
-		text = append(text, "    run: {type: claim}\n\n"...)
+		action, actionNotes := claimAction(name, function)
+		actions = append(actions, action)
+		notes = append(notes, actionNotes...)
 	}
-	names, _ := exactjson.Marshal(passthrough)
-	return append(fmt.Appendf(nil, toolsHeading, names), bytes.TrimSuffix(text, []byte("\n"))...), notes, nil
+	names, _ := exactjson.Marshal(passthrough) // A list of texts always encodes.
+	return []byte(fmt.Sprintf(toolsHeading, names) + strings.Join(actions, "\n")), notes, nil
+}
+
+// parseTools takes an array of tools, or a whole request.
+func parseTools(source []byte) ([]any, error) {
+	tree, err := exactjson.Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	if request, ok := tree.(map[string]any); ok {
+		tree = request["tools"]
+	}
+	tools, _ := tree.([]any)
+	if len(tools) == 0 {
+		return nil, errors.New(`it must be a JSON array of tools, or a request that has "tools"`)
+	}
+	return tools, nil
+}
+
+// claimAction writes one tool as YAML. Its texts are written as JSON, which YAML reads, so that they stay text.
+func claimAction(name string, function map[string]any) (text string, notes []string) {
+	var out strings.Builder
+	fmt.Fprintf(&out, "  %q:\n", name)
+	if description, _ := function["description"].(string); description != "" {
+		fmt.Fprintf(&out, "    description: %s\n", visible.Line(string(exactjson.Quote(description))))
+	}
+	if parameters := firstOf(function, "parameters", "input_schema", "inputSchema"); parameters != nil {
+		const renamed = `%s: %s is not something that Visto could enforce, so it now starts with "x-"`
+		for _, path := range schema.Adopt(parameters) {
+			notes = append(notes, fmt.Sprintf(renamed, name, exactjson.Field(path...)))
+		}
+		encoded, _ := exactjson.Marshal(parameters) // A parsed tree always encodes.
+		fmt.Fprintf(&out, "    schema: %s\n", strings.ReplaceAll(visible.JSON(encoded), "\n", "\n      "))
+	}
+	out.WriteString("    run: {type: claim}\n")
+	return out.String(), notes
 }
 
 func firstOf(object map[string]any, names ...string) any {
