@@ -215,8 +215,9 @@ func (g *Gate) startApproved(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	isPaused := func(name string, _ lifecycle.Definition) bool { return lifecycle.IsPaused(pauses, name) }
 	unpaused := maps.Clone(g.definitions)
-	maps.DeleteFunc(unpaused, func(name string, _ lifecycle.Definition) bool { return lifecycle.IsPaused(pauses, name) })
+	maps.DeleteFunc(unpaused, isPaused)
 	ids, err := g.store.Startable(ctx, unpaused, g.sweptProcess())
 	if err != nil {
 		return err

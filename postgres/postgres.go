@@ -30,7 +30,8 @@ const writerSettings = `
 	SET plan_cache_mode = force_generic_plan;
 	SET jit = off;
 	SET idle_in_transaction_session_timeout = '30s';
-	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') IN ('off', 'local')`
+	SELECT set_config('synchronous_commit', 'on', false)
+		WHERE current_setting('synchronous_commit') IN ('off', 'local')`
 
 // URL is the database at a connection URL, for visto.Open. The tables, whose
 // names start with visto_, are made on first use. Set Config.SigningKeyFile,
@@ -54,10 +55,12 @@ func parse(url string) (*pgx.ConnConfig, error) {
 	config, err := pgx.ParseConfig(url)
 	if err != nil || url == "" {
 		// The parser's error quotes the URL, and cannot find the password in a broken one.
-		return nil, errors.New("the PostgreSQL URL cannot be used: write postgres://user:password@host:5432/database, " +
+		return nil, errors.New("the PostgreSQL URL cannot be used: " +
+			"write postgres://user:password@host:5432/database, " +
 			"percent-encode the password, and check its options and the files that they name")
 	}
-	config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite // a standby may not know of a revocation yet
+	// Even readers use only a primary, since a standby may not know of a revocation yet.
+	config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
 	}
@@ -115,7 +118,8 @@ func listenOnce(ctx context.Context, url string, hint func(int64)) error {
 	if _, err = conn.Exec(ctx, `LISTEN visto`); err != nil {
 		return err
 	}
-	hint(math.MaxInt64) // for what was missed
+	// Commits may have been missed while nobody was listening.
+	hint(math.MaxInt64)
 	for {
 		notification, err := conn.WaitForNotification(ctx)
 		if err != nil {

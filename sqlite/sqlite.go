@@ -37,15 +37,23 @@ func File(path string) store.Database {
 		},
 		InProcess:   true,
 		Begin:       `BEGIN IMMEDIATE`,
-		Dialect:     strings.NewReplacer("BIGINT PRIMARY KEY", "INTEGER PRIMARY KEY", "/* WITHOUT ROWID */", "WITHOUT ROWID").Replace,
+		Dialect:     dialect.Replace,
 		ClearCopies: emptyWAL,
 		KeyFile:     strings.TrimSuffix(path, ".db") + ".key",
 		Poll:        100 * time.Millisecond,
 	})
 }
 
+// dialect makes a table's key its row id, and turns the comments that say WITHOUT ROWID into SQL.
+var dialect = strings.NewReplacer("BIGINT PRIMARY KEY", "INTEGER PRIMARY KEY", "/* WITHOUT ROWID */", "WITHOUT ROWID")
+
+// Every commit is synced to the disk, and secure_delete leaves no copy of an erased text in the file's free space.
+const writerOptions = "&_txlock=immediate&_synchronous=FULL&_pragma=fullfsync(1)&_pragma=secure_delete(1)" +
+	"&_pragma=wal_autocheckpoint(8000)"
+
 func connect(ctx context.Context, path string) (writer, readers *sql.DB, err error) {
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(path)
+	if err != nil {
 		return nil, nil, err
 	}
 	if err := createPrivate(path); err != nil {
@@ -54,16 +62,15 @@ func connect(ctx context.Context, path string) (writer, readers *sql.DB, err err
 	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	source := fmt.Sprintf("%s?_busy_timeout=%d", &location, lockWait.Milliseconds())
 
-	// secure_delete leaves no copy of an erased text in the file's free space.
-	const writing = "&_txlock=immediate&_synchronous=FULL&_pragma=fullfsync(1)&_pragma=secure_delete(1)" +
-		"&_pragma=wal_autocheckpoint(8000)"
-	if writer, err = sql.Open("sqlite", source+writing); err != nil {
+	writer, err = sql.Open("sqlite", source+writerOptions)
+	if err != nil {
 		return nil, nil, err
 	}
 	writer.SetMaxOpenConns(1)
-	if err = useWAL(ctx, writer); err == nil {
-		readers, err = sql.Open("sqlite", source+"&_query_only=1")
+	if err := useWAL(ctx, writer); err != nil {
+		return nil, nil, errors.Join(err, writer.Close())
 	}
+	readers, err = sql.Open("sqlite", source+"&_query_only=1")
 	if err != nil {
 		return nil, nil, errors.Join(err, writer.Close())
 	}
@@ -81,7 +88,8 @@ func createPrivate(path string) error {
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	if errors.Is(err, fs.ErrExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	return file.Close()
@@ -98,14 +106,16 @@ func useWAL(ctx context.Context, db *sql.DB) error {
 	}
 }
 
-// emptyWAL does not wait for readers, since writes would wait with it.
+// emptyWAL removes the old copies of rows from the write-ahead log. It does not wait for readers, since every write
+// would wait with it.
 func emptyWAL(ctx context.Context, conn *sql.Conn) (emptied bool, err error) {
+	if _, err := conn.ExecContext(ctx, `PRAGMA busy_timeout = 0`); err != nil {
+		return false, err
+	}
 	var busy bool
-	if _, err = conn.ExecContext(ctx, `PRAGMA busy_timeout = 0`); err == nil {
-		err = conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, new(int), new(int))
+	if err := conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, new(int), new(int)); err != nil {
+		return false, err
 	}
-	if err == nil {
-		_, err = conn.ExecContext(ctx, fmt.Sprint(`PRAGMA busy_timeout = `, lockWait.Milliseconds()))
-	}
+	_, err = conn.ExecContext(ctx, fmt.Sprint(`PRAGMA busy_timeout = `, lockWait.Milliseconds()))
 	return !busy, err
 }

@@ -24,7 +24,10 @@ func TestMain(m *testing.M) {
 // The test keeps its own account of who approved which bytes and when, and
 // holds every granted claim against it.
 func TestNothingRunsUnapprovedOrTwice(t *testing.T) {
-	callers := []approval.Principal{ana, bea, bot, approval.Person("ANA", "support"), approval.Person("bot", "support"), approval.Person("eva"), admin}
+	callers := []approval.Principal{
+		ana, bea, bot, approval.Person("ANA", "support"), approval.Person("bot", "support"),
+		approval.Person("eva"), admin,
+	}
 	var runsSeen int
 	rapid.Check(t, func(t *rapid.T) {
 		policy := approval.Policy{
@@ -61,12 +64,14 @@ func TestNothingRunsUnapprovedOrTwice(t *testing.T) {
 				}
 			}
 			runs, runsSeen = runs+1, runsSeen+1
-			if runs > 1 || stopped || standing < policy.Quorum || string(s.Arguments) != shown || s.world.Now.Sub(approvedAt) >= policy.RunWithin {
+			late := s.world.Now.Sub(approvedAt) >= policy.RunWithin
+			if runs > 1 || stopped || standing < policy.Quorum || string(s.Arguments) != shown || late {
 				t.Fatalf("run %d of %s; stopped %v, approvers %v", runs, s.Arguments, stopped, approvers)
 			}
 		}
 		t.Repeat(map[string]func(*rapid.T){
-			"approve": approve, "approve again": approve, "approve once more": approve, "claim": claim, "claim again": claim,
+			"approve": approve, "approve again": approve, "approve once more": approve,
+			"claim": claim, "claim again": claim,
 			"revise": func(t *rapid.T) {
 				arguments := fmt.Sprintf(`{"amount":%d,"order":7}`, rapid.IntRange(1, 2).Draw(t, "amount"))
 				if s.try(s.revision(caller(t), arguments)) == nil {
@@ -85,7 +90,10 @@ func TestNothingRunsUnapprovedOrTwice(t *testing.T) {
 				}
 			},
 			"settle": func(t *rapid.T) {
-				commands := []lifecycle.Command{s.result(approval.Failed, "1"), lifecycle.Resolve{By: caller(t), State: approval.Failed, Comment: "no"}}
+				commands := []lifecycle.Command{
+					s.result(approval.Failed, "1"),
+					lifecycle.Resolve{By: caller(t), State: approval.Failed, Comment: "no"},
+				}
 				if s.try(rapid.SampledFrom(commands).Draw(t, "how")) == nil && runs == 0 {
 					t.Fatal("it has a result and never ran")
 				}

@@ -114,7 +114,8 @@ func (s *step) findAnswer(request approval.Request, definition Definition) strin
 	}
 	for _, earlier := range history.Same {
 		hasStarted := earlier.State == approval.Running || earlier.State == approval.Unknown
-		canStart := earlier.State.Open() && s.world.Now.Before(earlier.Deadline) && earlier.Definition == definition.Hash
+		isInTime := earlier.State.Open() && s.world.Now.Before(earlier.Deadline)
+		canStart := isInTime && earlier.Definition == definition.Hash
 		if hasStarted || canStart {
 			return earlier.ID
 		}

@@ -79,7 +79,8 @@ func checkEdit(before, after []byte, editable []string) error {
 	names := slices.Concat(slices.Sorted(maps.Keys(old)), slices.Sorted(maps.Keys(edited)))
 	for _, name := range names {
 		if !bytes.Equal(old[name], edited[name]) && !slices.Contains(editable, name) {
-			return approval.ErrForbidden.Errorf("an approver may not change %s, only %q", exactjson.Field(name), editable)
+			return approval.ErrForbidden.Errorf(
+				"an approver may not change %s, only %q", exactjson.Field(name), editable)
 		}
 	}
 	return nil

@@ -26,19 +26,26 @@ type scene struct {
 }
 
 func newScene(claimable bool, policy approval.Policy) *scene {
-	definition, err := lifecycle.Define(lifecycle.Definition{Name: "refund", Schema: []byte(`{}`), Claimable: claimable, Policy: policy})
+	definition, err := lifecycle.Define(lifecycle.Definition{
+		Name: "refund", Schema: []byte(`{}`), Claimable: claimable, Policy: policy,
+	})
 	if err != nil {
 		panic(err)
 	}
 	s := &scene{world: lifecycle.World{
 		Now: time.Unix(1e9, 0), Process: "here", Actions: map[string]lifecycle.Definition{"refund": definition},
-		Approvers: map[string]lifecycle.Approver{"ana": {Principal: ana}, "ANA": {Principal: ana}, "bea": {Principal: bea}},
-		History:   lifecycle.History{OpenLimit: 1},
+		Approvers: map[string]lifecycle.Approver{
+			"ana": {Principal: ana}, "ANA": {Principal: ana}, "bea": {Principal: bea},
+		},
+		History: lifecycle.History{OpenLimit: 1},
 	}}
 	return s.then(propose)
 }
 
-var propose = lifecycle.Propose{By: bot, ID: "p", Salt: "salt", Request: approval.Request{Action: "refund", Arguments: []byte(`{"amount":1,"order":7}`)}}
+var propose = lifecycle.Propose{
+	By: bot, ID: "p", Salt: "salt",
+	Request: approval.Request{Action: "refund", Arguments: []byte(`{"amount":1,"order":7}`)},
+}
 
 func (s *scene) try(command lifecycle.Command) error {
 	outcome := lifecycle.Step(s.Proposal, command, s.world)
@@ -147,8 +154,11 @@ func TestEveryStateAndCommand(t *testing.T) {
 		"resolve": func(*scene) lifecycle.Command {
 			return lifecycle.Resolve{By: bea, State: approval.Failed, Comment: "looked"}
 		},
-		"tick":   func(*scene) lifecycle.Command { return lifecycle.Tick{} },
-		"wait":   func(s *scene) lifecycle.Command { s.world.Now = s.world.Now.AddDate(1, 0, 0); return lifecycle.Tick{} },
+		"tick": func(*scene) lifecycle.Command { return lifecycle.Tick{} },
+		"wait": func(s *scene) lifecycle.Command {
+			s.world.Now = s.world.Now.AddDate(1, 0, 0)
+			return lifecycle.Tick{}
+		},
 		"retire": func(*scene) lifecycle.Command { return lifecycle.Retire{} },
 		"unlist": func(s *scene) lifecycle.Command { s.world.Actions = nil; return lifecycle.Retire{} },
 	}
@@ -162,7 +172,8 @@ func TestEveryStateAndCommand(t *testing.T) {
 				next, entries, err := outcome.Proposal, outcome.Entries, outcome.Refusal
 
 				got := string(next.State)
-				if refusal, ok := errors.AsType[*approval.Error](err); ok && refusal.Code == approval.ErrWrongState && refusal.State == state {
+				refusal, ok := errors.AsType[*approval.Error](err)
+				if ok && refusal.Code == approval.ErrWrongState && refusal.State == state {
 					got = "-"
 				} else if err != nil {
 					got = err.Error()
@@ -181,7 +192,10 @@ func TestEveryStateAndCommand(t *testing.T) {
 }
 
 func TestWhoMayDecide(t *testing.T) {
-	atTerminal := approval.Principal{Kind: approval.KindPerson, Name: "os", Method: lifecycle.MethodTerminal, Groups: []string{"support"}}
+	atTerminal := approval.Principal{
+		Kind: approval.KindPerson, Name: "os", Method: lifecycle.MethodTerminal, Groups: []string{"support"},
+	}
+	agentWithGroups := approval.Principal{Kind: approval.KindAgent, Name: "x", Groups: ana.Groups, Admin: true}
 	withPasskey := approval.Principal{Kind: approval.KindPerson, Name: "ana", Method: "passkey"}
 	support := approval.Policy{Groups: []string{"support"}}
 	for name, c := range map[string]struct {
@@ -194,7 +208,7 @@ func TestWhoMayDecide(t *testing.T) {
 		"an outsider":                  {support, approval.Person("eva", "Support"), false, approval.ErrNotFound},
 		"an administrator outside":     {support, admin, false, approval.ErrForbidden},
 		"the agent":                    {approval.Policy{}, bot, false, approval.ErrForbidden},
-		"an agent with groups":         {support, approval.Principal{Kind: approval.KindAgent, Name: "x", Groups: ana.Groups, Admin: true}, false, approval.ErrNotFound},
+		"an agent with groups":         {support, agentWithGroups, false, approval.ErrNotFound},
 		"the proposer as a person":     {approval.Policy{}, approval.Person("BOT"), false, approval.ErrForbidden},
 		"nobody":                       {approval.Policy{}, approval.Principal{}, false, approval.ErrNotFound},
 		"the terminal":                 {approval.Policy{}, atTerminal, false, nil},
@@ -209,7 +223,8 @@ func TestWhoMayDecide(t *testing.T) {
 		if c.elsewhere {
 			s.world.Process = "there"
 		}
-		if err := s.try(s.decision(c.by, approval.Approve)); !errors.Is(err, c.want) || (s.State == approval.Approved) != (c.want == nil) {
+		err := s.try(s.decision(c.by, approval.Approve))
+		if !errors.Is(err, c.want) || (s.State == approval.Approved) != (c.want == nil) {
 			t.Errorf("%s: %s, %v; want %v", name, s.State, err, c.want)
 		}
 	}
@@ -217,7 +232,8 @@ func TestWhoMayDecide(t *testing.T) {
 
 func TestDeadlinesAreExclusive(t *testing.T) {
 	policy := approval.Policy{DecideWithin: time.Minute, RunWithin: time.Second}
-	s := newScene(false, policy).after(time.Minute - time.Millisecond).approvedBy(ana).after(time.Second - time.Millisecond)
+	s := newScene(false, policy).after(time.Minute - time.Millisecond)
+	s.approvedBy(ana).after(time.Second - time.Millisecond)
 	if s.State != approval.Approved || s.after(time.Millisecond).State != approval.Expired {
 		t.Errorf("the proposal is %s", s.State)
 	}
@@ -225,7 +241,9 @@ func TestDeadlinesAreExclusive(t *testing.T) {
 
 func TestAnApproversEditIsLimitedAndNeverRunsUnasked(t *testing.T) {
 	s := newScene(true, approval.Policy{Exempt: true, Editable: []string{"amount"}})
-	for _, arguments := range []string{`{"amount":1,"order":8}`, `{"amount":1}`, `{"amount":1,"extra":0,"order":7}`, `{"amount":1,"order":7.0}`} {
+	for _, arguments := range []string{
+		`{"amount":1,"order":8}`, `{"amount":1}`, `{"amount":1,"extra":0,"order":7}`, `{"amount":1,"order":7.0}`,
+	} {
 		if err := s.try(s.revision(ana, arguments)); !errors.Is(err, approval.ErrForbidden) {
 			t.Errorf("%s: %v", arguments, err)
 		}
@@ -233,7 +251,8 @@ func TestAnApproversEditIsLimitedAndNeverRunsUnasked(t *testing.T) {
 	if s.then(s.revision(bot, `{"amount":5,"order":7}`)); s.AuthorizedBy != approval.ByConfiguration {
 		t.Errorf("the proposer's revision is %s", s.State)
 	}
-	if s.then(s.revision(ana, `{"amount":9,"order":7}`)); s.State != approval.Pending || s.approvedBy(ana).AuthorizedBy != approval.ByPerson {
+	s.then(s.revision(ana, `{"amount":9,"order":7}`))
+	if s.State != approval.Pending || s.approvedBy(ana).AuthorizedBy != approval.ByPerson {
 		t.Errorf("the approver's revision is %s, on the word of %s", s.State, s.AuthorizedBy)
 	}
 }
@@ -246,7 +265,8 @@ func TestALapsedApprovalStopsCounting(t *testing.T) {
 	}
 	s.world.Approvers["ana"] = lifecycle.Approver{Principal: ana}
 	s.approvedBy(ana).world.Approvers["bea"] = lifecycle.Approver{}
-	if err := s.try(s.claim()); !errors.Is(err, approval.ErrWrongState) || s.State != approval.Pending || s.Revision != 2 {
+	err := s.try(s.claim())
+	if !errors.Is(err, approval.ErrWrongState) || s.State != approval.Pending || s.Revision != 2 {
 		t.Errorf("%s at revision %d, %v", s.State, s.Revision, err)
 	}
 }
@@ -306,7 +326,8 @@ func TestOnlyARejectionIsWordedAsAPersonsNo(t *testing.T) {
 	var seen []string
 	for _, state := range lifecycle.States {
 		message := sceneIn(state, false).View().Message
-		if strings.Contains(message, "rejected") != (state == approval.Rejected) || strings.HasPrefix(message, "Done") != (state == approval.Succeeded) ||
+		if strings.Contains(message, "rejected") != (state == approval.Rejected) ||
+			strings.HasPrefix(message, "Done") != (state == approval.Succeeded) ||
 			slices.Contains(seen, message) {
 			t.Errorf("%s: %s", state, message)
 		}

@@ -31,7 +31,8 @@ func TestTheDocumentedVectors(t *testing.T) {
 		return value
 	}
 
-	compiled, err := schema.Compile([]byte(documented(`{"properties": {"amount": {"default": 19.90}, "order": {}, "note": {}}}`)))
+	source := documented(`{"properties": {"amount": {"default": 19.90}, "order": {}, "note": {}}}`)
+	compiled, err := schema.Compile([]byte(source))
 	ok(err)
 	arguments, err := compiled.Normalize([]byte(documented(`{"order": 9007199254740993, "note": "a\u00f1o\n"}`)))
 	ok(err)
@@ -40,8 +41,11 @@ func TestTheDocumentedVectors(t *testing.T) {
 	ok(err)
 	documented(definition.Hash)
 
-	world := lifecycle.World{Now: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Actions: map[string]lifecycle.Definition{"refund": definition}}
-	world.History.OpenLimit = 1
+	world := lifecycle.World{
+		Now:     time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC),
+		Actions: map[string]lifecycle.Definition{"refund": definition},
+		History: lifecycle.History{OpenLimit: 1},
+	}
 	outcome := lifecycle.Step(lifecycle.Proposal{}, lifecycle.Propose{
 		By: bot, ID: "00000000-0000-7000-8000-000000000001", Salt: "SALT",
 		Request: approval.Request{Action: "refund", Arguments: arguments, Scope: "customer-17"},
@@ -52,7 +56,8 @@ func TestTheDocumentedVectors(t *testing.T) {
 
 	head := auditlog.Start
 	documented(head.Hash)
-	record, err := head.Append(auditlog.Entry{Subject: p.Subject("proposed").By(bot), Details: auditlog.Details{"scope": p.Scope}}, world.Now, "PEPPER")
+	entry := auditlog.Entry{Subject: p.Subject(auditlog.Proposed).By(bot), Details: auditlog.Details{"scope": p.Scope}}
+	record, err := head.Append(entry, world.Now, "PEPPER")
 	ok(err)
 	line, err := exactjson.Marshal(record)
 	ok(err)

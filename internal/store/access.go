@@ -78,15 +78,16 @@ func (s *Store) Memos() Memos { return Memos{store: s} }
 // memoKey is a hash, so that the table keeps no customer's name or arguments.
 func memoKey(parts []string) string { return secret.Hash(fmt.Sprintf("%q", parts)) }
 
-// Remember keeps a value under a key, unless the key is taken. It also clears out the memos that have expired.
-func (m Memos) Remember(ctx context.Context, value string, lifetime time.Duration, key ...string) (kept bool, err error) {
+// Remember keeps a value under a key, and reports false if the key is taken. It also clears out expired memos.
+func (m Memos) Remember(ctx context.Context, value string, lifetime time.Duration, key ...string) (bool, error) {
 	return Transact(ctx, m.store, Hint{}, func(ctx context.Context, tx *Tx) (bool, error) {
 		if err := tx.exec(ctx, `DELETE FROM visto_memos WHERE expires_at <= $1`, tx.Time.UnixMilli()); err != nil {
 			return false, err
 		}
 		const insert = `INSERT INTO visto_memos (key_hash, value, expires_at) VALUES ($1, $2, $3)
 			ON CONFLICT DO NOTHING RETURNING value`
-		inserted, err := all(ctx, tx.db, scanValue[string], insert, memoKey(key), value, tx.Time.Add(lifetime).UnixMilli())
+		expiresAt := tx.Time.Add(lifetime).UnixMilli()
+		inserted, err := all(ctx, tx.db, scanValue[string], insert, memoKey(key), value, expiresAt)
 		return len(inserted) > 0, err
 	})
 }

@@ -101,7 +101,8 @@ func (tx *AccountTx) SaveAccount(ctx context.Context, account Account) error {
 		return err
 	}
 	delete(tx.whole.accounts, fold(account.Name))
-	const query = `INSERT INTO visto_accounts (folded, body) VALUES ($1, $2) ON CONFLICT (folded) DO UPDATE SET body = $2`
+	const query = `INSERT INTO visto_accounts (folded, body) VALUES ($1, $2)
+		ON CONFLICT (folded) DO UPDATE SET body = $2`
 	return tx.whole.exec(ctx, query, fold(account.Name), string(body))
 }
 

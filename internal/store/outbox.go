@@ -55,7 +55,8 @@ func (tx *OutboxTx) CloseChannel(ctx context.Context, name string) error {
 
 // Unqueued returns the next of the log's records that a channel has not looked at.
 func (r Reader) Unqueued(ctx context.Context, channel string, limit int) ([]auditlog.Record, error) {
-	const query = selectRecords + ` WHERE seq > (SELECT queued FROM visto_channels WHERE name = $1) ORDER BY seq LIMIT $2`
+	const query = selectRecords + `
+		WHERE seq > (SELECT queued FROM visto_channels WHERE name = $1) ORDER BY seq LIMIT $2`
 	return all(ctx, r.db, scanRecord, query, channel, limit)
 }
 

@@ -88,7 +88,8 @@ func TestOpenRefuses(t *testing.T) {
 		open(t, other)
 		missing := filepath.Join(db.Folder, "missing.key")
 		for _, keyFile := range []string{other.KeyFile, missing} {
-			if _, err := store.Open(t.Context(), db.Database, keyFile); err == nil || !strings.Contains(err.Error(), "is signed with the key") {
+			_, err := store.Open(t.Context(), db.Database, keyFile)
+			if err == nil || !strings.Contains(err.Error(), "is signed with the key") {
 				t.Errorf("with %s: %v", keyFile, err)
 			}
 		}
@@ -96,7 +97,8 @@ func TestOpenRefuses(t *testing.T) {
 			t.Error("a second key was made")
 		}
 		db.Exec(t, `INSERT INTO visto_migrations (version) VALUES (999)`)
-		if _, err := store.Open(t.Context(), db.Database, db.KeyFile); err == nil || !strings.Contains(err.Error(), "use a newer Visto") {
+		_, err := store.Open(t.Context(), db.Database, db.KeyFile)
+		if err == nil || !strings.Contains(err.Error(), "use a newer Visto") {
 			t.Errorf("with a newer format: %v", err)
 		}
 	})

@@ -62,7 +62,7 @@ func (w *watchers) isEmpty() bool {
 	return len(w.byID) == 0
 }
 
-// wake signals to those who watch the ids. If this process is sure that it made the commit, committed has the proposals.
+// wake signals to those who watch the ids. After a commit by this process, committed has the proposals.
 func (w *watchers) wake(ids []string, committed map[string]*txProposal) {
 	if len(ids) == 0 {
 		return
