@@ -12,6 +12,7 @@ import (
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/testkit/check"
 	"github.com/visto/visto/internal/testkit/testdb"
 )
 
@@ -25,7 +26,8 @@ func TestApprovalRunsWhatWasShownOnce(t *testing.T) {
 			t.Fatalf("%+v", p)
 		}
 		p = f.wait(f.must(f.approve(ana, p)))
-		if p.State != approval.Succeeded || p.AuthorizedBy != approval.ByPerson || string(p.Result.Output) != `"refunded"` {
+		byPerson := p.AuthorizedBy == approval.ByPerson
+		if p.State != approval.Succeeded || !byPerson || string(p.Result.Output) != `"refunded"` {
 			t.Errorf("%+v", p)
 		}
 		f.refused(approval.ErrWrongState, "succeeded")(f.approve(bea, p))
@@ -39,7 +41,7 @@ func TestOneRejectionEndsIt(t *testing.T) {
 		f.action.Approval.Quorum = 2
 		f.open()
 		p := f.must(f.decide(bea, f.must(f.approve(ana, f.propose())), approval.Reject, "wrong order"))
-		wantContains(t, p.Message, "Not run", "rejected", "wrong order")
+		check.Contains(t, p.Message, "Not run", "rejected", "wrong order")
 		f.wantEffects()
 		f.wantLog("proposed:bot approved:ana rejected:bea")
 	})
@@ -82,7 +84,8 @@ func TestExpiryBeforeADecision(t *testing.T) {
 		p := f.propose()
 		f.advance(24 * time.Hour)
 		f.refused(approval.ErrWrongState, "expired")(f.approve(ana, p))
-		if p = f.wantState(p, approval.Expired); len(p.Decisions) > 0 || p.AuthorizedBy != "" {
+		p = f.wantState(p, approval.Expired)
+		if len(p.Decisions) > 0 || p.AuthorizedBy != "" {
 			t.Errorf("%+v", p)
 		}
 		f.wantEffects()
@@ -94,7 +97,7 @@ func TestExpiryWakesAWaiter(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, f *fixture) {
 		f.action.Approval.DecideWithin = 200 * time.Millisecond
 		f.open()
-		wantContains(t, f.wait(f.propose()).Message, "expired before anyone decided")
+		check.Contains(t, f.wait(f.propose()).Message, "expired before anyone decided")
 		f.wantEffects()
 	})
 }
@@ -104,7 +107,7 @@ func TestExpiryBeforeTheStart(t *testing.T) {
 		f.approveAndStopBeforeTheStart()
 		f.advance(time.Hour)
 		f.open()
-		wantContains(t, f.wait(f.only()).Message, "expired before it started")
+		check.Contains(t, f.wait(f.only()).Message, "expired before it started")
 		f.wantEffects()
 		f.wantLog("proposed:bot approved:ana expired")
 	})
@@ -135,11 +138,12 @@ func TestAChangeVoidsApproval(t *testing.T) {
 		first := f.must(f.approve(ana, f.propose()))
 		second := f.must(f.Revise(t.Context(), bot, first.ID, first.Digest, []byte(`{"order":8}`)))
 		f.refused(approval.ErrStaleDigest)(f.approve(bea, first))
-		f.refused(approval.ErrInvalidArguments, "order")(f.Revise(t.Context(), bot, first.ID, second.Digest, []byte(`{}`)))
+		f.refused(approval.ErrInvalidArguments, "order")(f.revise(bot, second, `{}`))
 
 		restored := f.must(f.Revise(t.Context(), bot, first.ID, second.Digest, first.Arguments))
 		f.refused(approval.ErrStaleDigest)(f.approve(bea, first))
-		if p := f.must(f.approve(bea, restored)); p.State != approval.Pending || p.Revision != 3 || len(p.Decisions) != 1 {
+		p := f.must(f.approve(bea, restored))
+		if p.State != approval.Pending || p.Revision != 3 || len(p.Decisions) != 1 {
 			t.Errorf("%+v", p)
 		}
 		f.wantEffects()
@@ -154,7 +158,8 @@ func TestTheModelIsToldOfAnEdit(t *testing.T) {
 		p = f.must(f.Revise(t.Context(), ana, p.ID, p.Digest, []byte(`{"order":7,"amount":4.50}`)))
 		f.wantState(p, approval.Pending)
 		p = f.wait(f.must(f.decide(ana, p, approval.Approve, "only shipping")))
-		wantContains(t, p.Message, "Done", `edited the arguments to: {"amount":4.50,"order":7}`, "only shipping", "refunded")
+		check.Contains(t, p.Message,
+			"Done", `edited the arguments to: {"amount":4.50,"order":7}`, "only shipping", "refunded")
 		f.wantEffects(`{"amount":4.50,"order":7}`)
 	})
 }
@@ -177,17 +182,25 @@ func TestRacingDecisionsOnTwoGates(t *testing.T) {
 				_, err := gate.Decide(t.Context(), approval.Person(fmt.Sprint("person", i), "support"), p.ID, answer)
 				if err == nil {
 					winners.Add(1)
-				} else if refusal, _ := errors.AsType[*approval.Error](err); refusal == nil || refusal.State == "" || refusal.State == approval.Pending {
+					return
+				}
+				refusal, _ := errors.AsType[*approval.Error](err)
+				if refusal == nil || refusal.State == "" || refusal.State == approval.Pending {
 					t.Errorf("a loser was not told the real state: %v", err)
 				}
 			})
 		}
 		racers.Wait()
-		if p = f.wait(p); winners.Load() != 1 {
+		p = f.wait(p)
+		if winners.Load() != 1 {
 			t.Errorf("%d decisions won", winners.Load())
 		}
 		f.ok(first.Close())
-		f.wantEffects(map[approval.State][]string{approval.Succeeded: {order7}}[p.State]...)
+		if p.State == approval.Succeeded {
+			f.wantEffects(order7)
+		} else {
+			f.wantEffects()
+		}
 	})
 }
 
@@ -223,7 +236,9 @@ func TestADecisionThatCannotBeLoggedIsNoDecision(t *testing.T) {
 func TestAFaultyDirectoryNeitherVoidsNorStartsAnything(t *testing.T) {
 	t.Parallel()
 	var asked atomic.Int32
-	action := visto.NewAction("draft", "", func(context.Context, visto.Call[struct{}]) (int32, error) { return asked.Load(), nil })
+	action := visto.NewAction("draft", "", func(context.Context, visto.Call[struct{}]) (int32, error) {
+		return asked.Load(), nil
+	})
 	gate, err := visto.Open(t.Context(), testdb.SQLite(t).Database, visto.Config{
 		Actions: []visto.Action{action}, Logger: slog.New(slog.DiscardHandler),
 		Directory: func(_ context.Context, name string) (approval.Principal, error) {
@@ -241,13 +256,13 @@ func TestAFaultyDirectoryNeitherVoidsNorStartsAnything(t *testing.T) {
 	}
 	defer gate.Close()
 	p, err := gate.Propose(t.Context(), approval.Agent("bot"), visto.Request{Action: "draft", Arguments: []byte(`{}`)})
-	if err == nil {
-		_, err = gate.Decide(t.Context(), approval.Person("ana"), p.ID, approval.Answer{Verdict: approval.Approve, Digest: p.Digest})
-	}
-	if err == nil {
-		p, err = gate.Wait(t.Context(), approval.Agent("bot"), p.ID)
-	}
-	if err != nil || p.Revision != 1 || string(p.Result.Output) != "3" {
-		t.Errorf("%v: %s", err, p.Message)
+	check.OK(t, err)
+	answer := approval.Answer{Verdict: approval.Approve, Digest: p.Digest}
+	_, err = gate.Decide(t.Context(), approval.Person("ana"), p.ID, answer)
+	check.OK(t, err)
+	p, err = gate.Wait(t.Context(), approval.Agent("bot"), p.ID)
+	check.OK(t, err)
+	if p.Revision != 1 || string(p.Result.Output) != "3" {
+		t.Error(p.Message)
 	}
 }

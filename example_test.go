@@ -27,8 +27,9 @@ func Example() {
 		func(_ context.Context, call visto.Call[Reply]) (string, error) {
 			return "saved", os.WriteFile(filepath.Join(folder, call.ID), []byte(call.Arguments.Text), 0o600)
 		})
-	gate, err := visto.Open(ctx, sqlite.File(filepath.Join(folder, "visto.db")), visto.Config{Actions: []visto.Action{draft}})
-	check(err)
+	gate, err := visto.Open(ctx, sqlite.File(filepath.Join(folder, "visto.db")),
+		visto.Config{Actions: []visto.Action{draft}})
+	must(err)
 	defer gate.Close()
 
 	// Where your signed-in staff decide:
@@ -40,14 +41,15 @@ func Example() {
 
 	// Where you used to run the model's tool call:
 	p, err := gate.Propose(ctx, agent, visto.Request{Action: name, Arguments: arguments, Scope: "customer-17"})
-	check(err)
+	must(err)
 
 	// This is what the inbox does when a person has read the proposal and approves.
-	_, err = gate.Decide(ctx, approval.Person("approver-1"), p.ID, approval.Answer{Verdict: approval.Approve, Digest: p.Digest})
-	check(err)
+	answer := approval.Answer{Verdict: approval.Approve, Digest: p.Digest}
+	_, err = gate.Decide(ctx, approval.Person("approver-1"), p.ID, answer)
+	must(err)
 
 	p, err = gate.Wait(ctx, agent, p.ID) // p.Message goes back to the model
-	check(err)
+	must(err)
 	fmt.Println(p.Message)
 	// Output:
 	// Done: prepare_local_draft was approved by a person and ran.
@@ -60,21 +62,23 @@ func ExampleGate_Claim() {
 	ctx, folder := context.Background(), temporaryFolder()
 	defer os.RemoveAll(folder)
 	closeTicket := visto.Action{Name: "close_ticket", Schema: []byte(`{"properties": {"ticket": {"type": "integer"}}}`)}
-	gate, err := visto.Open(ctx, sqlite.File(filepath.Join(folder, "visto.db")), visto.Config{Actions: []visto.Action{closeTicket}})
-	check(err)
+	config := visto.Config{Actions: []visto.Action{closeTicket}}
+	gate, err := visto.Open(ctx, sqlite.File(filepath.Join(folder, "visto.db")), config)
+	must(err)
 	defer gate.Close()
 
 	agent := approval.Agent("support-bot")
 	p, err := gate.Propose(ctx, agent, visto.Request{Action: "close_ticket", Arguments: []byte(`{"ticket": 41}`)})
-	check(err)
-	_, err = gate.Decide(ctx, approval.Person("approver-1"), p.ID, approval.Answer{Verdict: approval.Approve, Digest: p.Digest})
-	check(err)
+	must(err)
+	answer := approval.Answer{Verdict: approval.Approve, Digest: p.Digest}
+	_, err = gate.Decide(ctx, approval.Person("approver-1"), p.ID, answer)
+	must(err)
 
 	claim, err := gate.Claim(ctx, agent, p.ID)
-	check(err)
+	must(err)
 	fmt.Println("closing", string(claim.Arguments))
 	p, err = gate.Report(ctx, agent, p.ID, approval.Report{ClaimToken: claim.Token, State: approval.Succeeded})
-	check(err)
+	must(err)
 
 	_, err = gate.Claim(ctx, agent, p.ID)
 	fmt.Println(p.State, errors.Is(err, approval.ErrWrongState))
@@ -88,11 +92,11 @@ func signedIn(*http.Request) (approval.Principal, error) { return approval.Princ
 
 func temporaryFolder() string {
 	folder, err := os.MkdirTemp("", "visto")
-	check(err)
+	must(err)
 	return folder
 }
 
-func check(err error) {
+func must(err error) {
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -18,7 +18,8 @@ func (f *fixture) faultyCommits() (failNext func(lands bool)) {
 		lands := next.Swap(nil)
 		if lands == nil {
 			return commit()
-		} else if *lands {
+		}
+		if *lands {
 			f.ok(commit())
 		}
 		return errors.New("the connection broke")
@@ -29,7 +30,10 @@ func (f *fixture) faultyCommits() (failNext func(lands bool)) {
 func TestACommitThatIsLost(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, f *fixture) {
 		failNext := f.faultyCommits()
-		f.respond = func(context.Context, rawCall) (any, error) { failNext(false); return "refunded", nil }
+		f.respond = func(context.Context, rawCall) (any, error) {
+			failNext(false)
+			return "refunded", nil
+		}
 		f.open()
 		failNext(false)
 		f.refused(approval.ErrUnavailable, "may or may not be stored")(f.Propose(t.Context(), bot, refund(order7)))
@@ -46,7 +50,10 @@ func TestACommitThatIsLost(t *testing.T) {
 func TestACommitThatLandsAndReportsAnError(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, f *fixture) {
 		failNext := f.faultyCommits()
-		f.respond = func(context.Context, rawCall) (any, error) { failNext(true); return "refunded", nil }
+		f.respond = func(context.Context, rawCall) (any, error) {
+			failNext(true)
+			return "refunded", nil
+		}
 		f.open()
 		request := refund(order7)
 		request.IdempotencyKey = "key"

@@ -16,6 +16,7 @@ import (
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/store"
+	"github.com/visto/visto/internal/testkit/check"
 	"github.com/visto/visto/internal/testkit/testdb"
 )
 
@@ -44,52 +45,72 @@ type fixture struct {
 	respond func(context.Context, rawCall) (any, error)
 }
 
-// onEachDatabase runs test with a fixture that is not yet open. Whatever the
-// test does, the log must verify afterwards and the credential be nowhere.
+// onEachDatabase runs test with a fixture that is not yet open.
 func onEachDatabase(t *testing.T, test func(*testing.T, *fixture)) {
 	t.Helper()
-	testdb.Each(t, func(t *testing.T, db testdb.DB) {
-		f := &fixture{t: t, db: db, respond: func(context.Context, rawCall) (any, error) { return "refunded", nil }}
-		f.config = visto.Config{SigningKeyFile: db.KeyFile, Secrets: []string{credential}, Logger: slog.New(slog.DiscardHandler)}
-		f.config.Actions = []visto.Action{{
+	testdb.Each(t, func(t *testing.T, db testdb.DB) { runFixture(t, db, test) })
+}
+
+// onSQLite is for a test in which the database has no part.
+func onSQLite(t *testing.T, test func(*testing.T, *fixture)) {
+	t.Helper()
+	t.Parallel()
+	runFixture(t, testdb.SQLite(t), test)
+}
+
+// runFixture also checks, after the test, that the log verifies and that the credential is nowhere.
+func runFixture(t *testing.T, db testdb.DB, test func(*testing.T, *fixture)) {
+	f := &fixture{t: t, db: db}
+	f.respond = func(context.Context, rawCall) (any, error) { return "refunded", nil }
+	const schema = `{"required":["order"],"properties":{"order":{"type":"integer"},"amount":{"default":10},"note":{}}}`
+	f.config = visto.Config{
+		Actions: []visto.Action{{
 			Name:     "refund",
-			Schema:   []byte(`{"required":["order"],"properties":{"order":{"type":"integer"},"amount":{"default":10},"note":{}}}`),
+			Schema:   []byte(schema),
 			Approval: approval.Policy{Groups: []string{"support"}, Editable: []string{"amount"}},
-			Run: func(ctx context.Context, call rawCall) (any, error) {
-				f.mu.Lock()
-				f.effects = append(f.effects, string(call.Arguments))
-				f.mu.Unlock()
-				return f.respond(ctx, call)
-			},
-		}}
-		f.action = &f.config.Actions[0]
-		test(t, f)
-		f.log()
-		if strings.Contains(db.Dump(t), credential[:12]) {
-			t.Error("the credential, or its start, is in the database")
-		}
-	})
+			Run:      f.recordEffect,
+		}},
+		SigningKeyFile: db.KeyFile,
+		Secrets:        []string{credential},
+		Logger:         slog.New(slog.DiscardHandler),
+	}
+	f.action = &f.config.Actions[0]
+	test(t, f)
+	f.log()
+	if strings.Contains(db.Dump(t), credential[:12]) {
+		t.Error("the credential, or its start, is in the database")
+	}
+}
+
+func (f *fixture) recordEffect(ctx context.Context, call rawCall) (any, error) {
+	f.mu.Lock()
+	f.effects = append(f.effects, string(call.Arguments))
+	f.mu.Unlock()
+	return f.respond(ctx, call)
 }
 
 // open starts a gate, and leaves an earlier one running.
 func (f *fixture) open() *visto.Gate {
 	f.t.Helper()
-	gate, err := visto.Open(f.t.Context(), store.WithSkew(f.db.Database, func() time.Duration { return time.Duration(f.skew.Load()) }), f.config)
+	skew := func() time.Duration { return time.Duration(f.skew.Load()) }
+	gate, err := visto.Open(f.t.Context(), store.WithSkew(f.db.Database, skew), f.config)
 	f.ok(err)
 	f.t.Cleanup(func() { _ = gate.Close() })
 	f.Gate = gate
 	return gate
 }
 
-func (f *fixture) restart() { f.ok(f.Close()); f.open() }
+func (f *fixture) restart() {
+	f.t.Helper()
+	f.ok(f.Close())
+	f.open()
+}
 
 func (f *fixture) advance(d time.Duration) { f.skew.Add(int64(d)) }
 
 func (f *fixture) ok(err error) {
 	f.t.Helper()
-	if err != nil {
-		f.t.Fatal(err)
-	}
+	check.OK(f.t, err)
 }
 
 func (f *fixture) must(p approval.Proposal, err error) approval.Proposal {
@@ -107,9 +128,18 @@ func (f *fixture) submit(request visto.Request) approval.Proposal {
 	return f.must(f.Propose(f.t.Context(), bot, request))
 }
 
-func (f *fixture) propose() approval.Proposal { f.t.Helper(); return f.submit(refund(`{"order":7}`)) }
+func (f *fixture) propose() approval.Proposal {
+	f.t.Helper()
+	return f.submit(refund(`{"order":7}`))
+}
 
-func (f *fixture) decide(by approval.Principal, p approval.Proposal, verdict approval.Verdict, comment string) (approval.Proposal, error) {
+func (f *fixture) tryPropose(arguments string) (approval.Proposal, error) {
+	return f.Propose(f.t.Context(), bot, refund(arguments))
+}
+
+func (f *fixture) decide(
+	by approval.Principal, p approval.Proposal, verdict approval.Verdict, comment string,
+) (approval.Proposal, error) {
 	return f.Decide(f.t.Context(), by, p.ID, approval.Answer{Verdict: verdict, Digest: p.Digest, Comment: comment})
 }
 
@@ -132,7 +162,8 @@ func (f *fixture) run(request visto.Request) approval.Proposal {
 
 func (f *fixture) wantState(p approval.Proposal, want approval.State) approval.Proposal {
 	f.t.Helper()
-	if p = f.must(f.Get(f.t.Context(), admin, p.ID)); p.State != want {
+	p = f.must(f.Get(f.t.Context(), admin, p.ID))
+	if p.State != want {
 		f.t.Fatalf("the proposal is %s; want %s\n%s", p.State, want, p.Message)
 	}
 	return p
@@ -178,15 +209,6 @@ func (f *fixture) refused(code approval.Code, parts ...string) func(any, error) 
 		if !errors.Is(err, code) {
 			f.t.Fatalf("got %v; want %s", err, code)
 		}
-		wantContains(f.t, err.Error(), parts...)
-	}
-}
-
-func wantContains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in %.500q", part, text)
-		}
+		check.Contains(f.t, err.Error(), parts...)
 	}
 }

@@ -57,7 +57,8 @@ func TestTheManualNamesOnlyWhatExists(t *testing.T) {
 			if found[1] != "" {
 				target = filepath.Join(filepath.Dir(page), found[1])
 			}
-			if _, err := os.Stat(target); err != nil || found[2] != "" && !slices.Contains(anchors(read(t, target)), found[2]) {
+			_, err := os.Stat(target)
+			if err != nil || found[2] != "" && !slices.Contains(anchors(read(t, target)), found[2]) {
 				t.Errorf("%s has a link that leads nowhere: %s", page, found[0])
 			}
 		}
@@ -66,14 +67,17 @@ func TestTheManualNamesOnlyWhatExists(t *testing.T) {
 
 func TestTheReadmesGoIsFromTheExample(t *testing.T) {
 	_, code, found := strings.Cut(read(t, "README.md"), "```go\n")
-	code, _, _ = strings.Cut(code, "```")
-	example := read(t, "example_test.go")
-	for line := range strings.Lines(code) {
-		if _, example, found = strings.Cut(example, strings.TrimSpace(line)); !found {
-			break
-		}
-	}
 	if !found {
-		t.Error("the README's Go is not, line for line and in order, in example_test.go")
+		t.Fatal("the README has no Go")
+	}
+	code, _, _ = strings.Cut(code, "```")
+	// The example may wrap a line that the README has whole.
+	unwrapped := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	rest := unwrapped(read(t, "example_test.go"))
+	for line := range strings.Lines(code) {
+		_, rest, found = strings.Cut(rest, unwrapped(line))
+		if !found {
+			t.Fatalf("the README's Go is not, line for line and in order, in example_test.go: %s", line)
+		}
 	}
 }

@@ -10,32 +10,40 @@ import (
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/testkit/check"
 	"github.com/visto/visto/internal/testkit/testdb"
 )
 
 func TestBadRequestsQueueNothing(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, f *fixture) {
 		f.open()
-		valid, long := []byte(order7), strings.Repeat("x", 5000)
+		long := strings.Repeat("x", 5000)
+		named := func(action string) visto.Request { return visto.Request{Action: action, Arguments: []byte(order7)} }
+		with := func(request visto.Request) visto.Request {
+			request.Action = "refund"
+			request.Arguments = []byte(order7)
+			return request
+		}
+		const token = "visto_agent_ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 		cases := []struct {
 			request visto.Request
 			code    approval.Code
 			want    string
 		}{
-			{visto.Request{Action: "delete_all", Arguments: valid}, approval.ErrUnknownAction, `"delete_all"`},
-			{visto.Request{Action: "Refund\x1b\x00" + credential + long, Arguments: valid}, approval.ErrUnknownAction, `Refund\u001b\u0000[secret]`},
+			{named("delete_all"), approval.ErrUnknownAction, `"delete_all"`},
+			{named("Refund\x1b\x00" + credential + long), approval.ErrUnknownAction, `Refund\u001b\u0000[secret]`},
 			{refund(``), approval.ErrInvalidArguments, "no JSON"},
 			{refund(`{"order":1,"order":2}`), approval.ErrInvalidArguments, `"order"`},
 			{refund(`{"order":1,"` + credential + `":2}`), approval.ErrInvalidArguments, "[secret]"},
 			{refund(`{"order":1,"note":["\u0073` + credential[1:] + `"]}`), approval.ErrSecretInProposal, "arguments"},
-			{refund(`{"order":1,"note":"visto_agent_ABCDEFGHIJKLMNOPQRSTUVWXYZ"}`), approval.ErrSecretInProposal, "arguments"},
-			{visto.Request{Action: "refund", Arguments: valid, Reason: credential}, approval.ErrSecretInProposal, "reason"},
-			{visto.Request{Action: "refund", Arguments: valid, Scope: credential}, approval.ErrSecretInProposal, "scope"},
-			{visto.Request{Action: "refund", Arguments: valid, Reason: long}, approval.ErrTooLarge, "4096"},
-			{visto.Request{Action: "refund", Arguments: valid, Scope: long}, approval.ErrTooLarge, "255"},
-			{visto.Request{Action: "refund", Arguments: valid, IdempotencyKey: long}, approval.ErrTooLarge, "255"},
-			{visto.Request{Action: "refund", Arguments: valid, Scope: "a\x00"}, approval.ErrInvalidRequest, "scope"},
-			{visto.Request{Action: "refund", Arguments: valid, Reason: "\xff"}, approval.ErrInvalidRequest, "UTF-8"},
+			{refund(`{"order":1,"note":"` + token + `"}`), approval.ErrSecretInProposal, "arguments"},
+			{with(visto.Request{Reason: credential}), approval.ErrSecretInProposal, "reason"},
+			{with(visto.Request{Scope: credential}), approval.ErrSecretInProposal, "scope"},
+			{with(visto.Request{Reason: long}), approval.ErrTooLarge, "4096"},
+			{with(visto.Request{Scope: long}), approval.ErrTooLarge, "255"},
+			{with(visto.Request{IdempotencyKey: long}), approval.ErrTooLarge, "255"},
+			{with(visto.Request{Scope: "a\x00"}), approval.ErrInvalidRequest, "scope"},
+			{with(visto.Request{Reason: "\xff"}), approval.ErrInvalidRequest, "UTF-8"},
 		}
 		for _, c := range cases {
 			f.refused(c.code, c.want)(f.Propose(t.Context(), bot, c.request))
@@ -56,7 +64,8 @@ func TestAnIdempotencyKeyGivesItsProposal(t *testing.T) {
 		f.open()
 		first := f.run(keyed(`{"order":7}`, "k"))
 		f.advance(1000 * time.Hour)
-		if again := f.submit(keyed(`{ "order": 7, "amount": 10 }`, "k")); again.ID != first.ID || !again.Existing || again.Result == nil {
+		again := f.submit(keyed(`{ "order": 7, "amount": 10 }`, "k"))
+		if again.ID != first.ID || !again.Existing || again.Result == nil {
 			t.Errorf("%+v", again)
 		}
 		f.refused(approval.ErrIdempotencyConflict)(f.Propose(t.Context(), bot, keyed(`{"order":8}`, "k")))
@@ -73,7 +82,9 @@ func TestARejectionAnswersRepeatsDuringTheCooldown(t *testing.T) {
 		p := f.propose()
 		p = f.must(f.Revise(t.Context(), ana, p.ID, p.Digest, []byte(`{"order":7,"amount":1}`)))
 		f.must(f.decide(ana, p, approval.Reject, ""))
-		for _, request := range []visto.Request{refund(order7), refund(`{"order":7,"amount":1}`), keyed(order7, "new")} {
+		for _, request := range []visto.Request{
+			refund(order7), refund(`{"order":7,"amount":1}`), keyed(order7, "new"),
+		} {
 			if again := f.submit(request); again.ID != p.ID || again.State != approval.Rejected {
 				t.Errorf("%+v", again)
 			}
@@ -128,17 +139,23 @@ func TestOpenProposalsAreLimited(t *testing.T) {
 func TestListingShowsWhatGetShows(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, f *fixture) {
 		for i, groups := range [][]string{nil, {"sup"}, {"Support", "50%_off"}} {
-			f.config.Actions = append(f.config.Actions, visto.Action{Name: fmt.Sprint("a", i), Approval: approval.Policy{Groups: groups}})
+			action := visto.Action{Name: fmt.Sprint("a", i), Approval: approval.Policy{Groups: groups}}
+			f.config.Actions = append(f.config.Actions, action)
 		}
 		f.open()
 		all := []string{f.propose().ID}
 		for i, by := range []approval.Principal{bot, approval.Agent("other"), ana} {
-			all = append(all, f.must(f.Propose(t.Context(), by, visto.Request{Action: fmt.Sprint("a", i), Arguments: []byte(`{}`)})).ID)
+			request := visto.Request{Action: fmt.Sprint("a", i), Arguments: []byte(`{}`)}
+			all = append(all, f.must(f.Propose(t.Context(), by, request)).ID)
 		}
 		for _, caller := range []approval.Principal{
-			bot, ana, bea, admin, approval.Person("bot"), approval.Agent("ana"), approval.Person("x", "%", "50%_off,Support"), approval.Person("y", "50%_off"),
+			bot, ana, bea, admin, approval.Person("bot"), approval.Agent("ana"),
+			approval.Person("x", "%", "50%_off,Support"), approval.Person("y", "50%_off"),
 		} {
-			want := slices.DeleteFunc(slices.Clone(all), func(id string) bool { _, err := f.Get(t.Context(), caller, id); return err != nil })
+			want := slices.DeleteFunc(slices.Clone(all), func(id string) bool {
+				_, err := f.Get(t.Context(), caller, id)
+				return err != nil
+			})
 			var got []string
 			for filter := (approval.Filter{Limit: 2, Cursor: "0"}); filter.Cursor != ""; {
 				page, err := f.List(t.Context(), caller, filter)
@@ -155,7 +172,8 @@ func TestListingShowsWhatGetShows(t *testing.T) {
 			}
 		}
 		f.advance(24 * time.Hour)
-		if page, err := f.List(t.Context(), admin, approval.Filter{State: approval.Expired, Action: "refund"}); err != nil || page.Total != 1 {
+		page, err := f.List(t.Context(), admin, approval.Filter{State: approval.Expired, Action: "refund"})
+		if err != nil || page.Total != 1 {
 			t.Errorf("%d have expired, %v", page.Total, err)
 		}
 		for _, filter := range []approval.Filter{{State: "open"}, {Limit: 501}, {Cursor: "x"}, {Scope: "\x00"}} {
@@ -174,8 +192,9 @@ func TestOpenRefusesBadActions(t *testing.T) {
 		"describe an object": {visto.NewAction[string, string]("a", "", nil)},
 		"holds a secret":     {{Name: "a", Target: "https://example.com/?key=" + credential}},
 	} {
-		_, err := visto.Open(t.Context(), testdb.SQLite(t).Database, visto.Config{Actions: actions, Secrets: []string{credential}})
-		wantContains(t, fmt.Sprint(err), want)
+		config := visto.Config{Actions: actions, Secrets: []string{credential}}
+		_, err := visto.Open(t.Context(), testdb.SQLite(t).Database, config)
+		check.Contains(t, fmt.Sprint(err), want)
 	}
 }
 
@@ -191,10 +210,14 @@ func TestOpenRefusesSlipsInTheConfig(t *testing.T) {
 		{visto.Config{OpenPerProposer: -1}, "negative"},
 		{visto.Config{PublicURL: "approvals"}, "must start with"},
 		{visto.Config{Actions: asking(approval.Policy{DecideWithin: 30})}, "its unit"},
-		{visto.Config{Actions: asking(approval.Policy{Rules: []approval.Rule{{When: "true", RunWithin: 30}}})}, "its unit"},
+		{
+			visto.Config{Actions: asking(approval.Policy{Rules: []approval.Rule{{When: "true", RunWithin: 30}}})},
+			"its unit",
+		},
 		{visto.Config{Actions: []visto.Action{visto.NewAction[*struct{}, any]("a", "", nil)}}, "not a pointer"},
 	} {
-		if _, err := visto.Open(t.Context(), testdb.SQLite(t).Database, c.config); err == nil || !strings.Contains(err.Error(), c.want) {
+		_, err := visto.Open(t.Context(), testdb.SQLite(t).Database, c.config)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: %v; want %q", c.config, err, c.want)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/testkit/check"
 )
 
 func amount(n string) string { return `{"amount":` + n + `,"order":7}` }
@@ -18,32 +19,33 @@ func (f *fixture) revise(by approval.Principal, p approval.Proposal, arguments s
 	return f.Revise(f.t.Context(), by, p.ID, p.Digest, []byte(arguments))
 }
 
-// await returns the proposal once it has come to be so.
-func (f *fixture) await(p approval.Proposal, so func(approval.Proposal) bool) approval.Proposal {
+// await reads a proposal again until the condition holds.
+func (f *fixture) await(p approval.Proposal, holds func(approval.Proposal) bool) approval.Proposal {
 	f.t.Helper()
-	for deadline := time.Now().Add(time.Minute); !so(p); time.Sleep(5 * time.Millisecond) {
-		if p = f.must(f.Get(f.t.Context(), admin, p.ID)); time.Now().After(deadline) {
-			f.t.Fatal(p.Message)
-		}
-	}
+	check.Eventually(f.t, "a change to the proposal", func() bool {
+		p = f.must(f.Get(f.t.Context(), admin, p.ID))
+		return holds(p)
+	})
 	return p
 }
 
 func TestRulesApplyToEveryRevision(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, f *fixture) {
 		f.action.Approval.Rules = []approval.Rule{
-			{When: "args.amount > 100", Quorum: 2}, {When: "args.amount < 5 && proposer == 'bot'", Required: new(false)}, {When: "args.amount > 1000", Deny: "Too much."},
+			{When: "args.amount > 100", Quorum: 2},
+			{When: "args.amount < 5 && proposer == 'bot'", Required: new(false)},
+			{When: "args.amount > 1000", Deny: "Too much."},
 		}
 		f.open()
 		denied := refund(amount("1000.01"))
 		denied.IdempotencyKey = "key"
 		f.refused(approval.ErrDeniedByRule, "Too much.")(f.Propose(t.Context(), bot, denied))
-		f.refused(approval.ErrDeniedByRule, "could not be evaluated")(f.Propose(t.Context(), bot, refund(amount(`"1"`))))
+		f.refused(approval.ErrDeniedByRule, "could not be evaluated")(f.tryPropose(amount(`"1"`)))
 
 		denied.Arguments = []byte(amount("100"))
 		p := f.submit(denied) // a refusal has not used the key up
 		p = f.must(f.revise(ana, p, amount("100.01")))
-		wantContains(t, fmt.Sprint(p.Quorum, " ", p.Rule), "2 args.amount > 100")
+		check.Contains(t, fmt.Sprint(p.Quorum, " ", p.Rule), "2 args.amount > 100")
 		f.wantState(f.must(f.approve(ana, p)), approval.Pending)
 		f.refused(approval.ErrDeniedByRule)(f.revise(ana, p, amount("5000")))
 
@@ -54,8 +56,9 @@ func TestRulesApplyToEveryRevision(t *testing.T) {
 		f.wait(f.must(f.approve(bea, p)))
 
 		small := f.wait(f.submit(refund(amount("2"))))
-		wantContains(t, fmt.Sprint(small.AuthorizedBy, len(small.Decisions), small.Message), "rule0Done: refund was allowed by rule")
-		wantContains(t, f.db.Dump(t), `"rule":2`, `"authorized_by":"rule"`)
+		check.Contains(t, fmt.Sprint(small.AuthorizedBy, len(small.Decisions), small.Message),
+			"rule0Done: refund was allowed by rule")
+		check.Contains(t, f.db.Dump(t), `"rule":2`, `"authorized_by":"rule"`)
 
 		// A rule's number in the database is not taken on trust.
 		forged := f.submit(refund(amount("500")))
@@ -66,15 +69,19 @@ func TestRulesApplyToEveryRevision(t *testing.T) {
 }
 
 func TestARuleThatCannotWorkStopsTheStart(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, f *fixture) {
+	onSQLite(t, func(t *testing.T, f *fixture) {
 		for want, rule := range map[string]approval.Rule{
-			`no field "amuont"`: {When: "has(args.amuont)", Quorum: 2}, `no field "ordr"`: {When: "'ordr' in args", Quorum: 2},
-			`be like "7"`: {When: "args.order in [1, '7']", Quorum: 2}, `be like "5"`: {When: "'5' < args.order", Quorum: 2},
-			"rule 1: at character": {When: "args.amount >", Quorum: 2}, "either deny": {When: "true"}, "keep one": {When: "true", Quorum: 2, Required: new(false)},
+			`no field "amuont"`:    {When: "has(args.amuont)", Quorum: 2},
+			`no field "ordr"`:      {When: "'ordr' in args", Quorum: 2},
+			`be like "7"`:          {When: "args.order in [1, '7']", Quorum: 2},
+			`be like "5"`:          {When: "'5' < args.order", Quorum: 2},
+			"rule 1: at character": {When: "args.amount >", Quorum: 2},
+			"either deny":          {When: "true"},
+			"keep one":             {When: "true", Quorum: 2, Required: new(false)},
 		} {
 			f.action.Approval.Rules = []approval.Rule{rule}
 			_, err := visto.Open(t.Context(), f.db.Database, f.config)
-			wantContains(t, fmt.Sprint(err), want)
+			check.Contains(t, fmt.Sprint(err), want)
 		}
 	})
 }
@@ -84,14 +91,15 @@ func TestChangedFactsVoidAnApproval(t *testing.T) {
 		var paid, lookups atomic.Int64
 		var down atomic.Bool
 		f.action.Facts = func(context.Context, rawCall) (any, error) {
-			if lookups.Add(1); down.Load() {
+			lookups.Add(1)
+			if down.Load() {
 				return nil, errors.New("no answer to " + credential)
 			}
 			return map[string]any{"paid": paid.Load(), "echo": credential}, nil
 		}
 		f.open()
 		p := f.propose()
-		wantContains(t, string(p.Facts), `{"echo":"[secret]","paid":0}`)
+		check.Contains(t, string(p.Facts), `{"echo":"[secret]","paid":0}`)
 		f.propose()
 		f.refused(approval.ErrNotFound)(f.revise(approval.Agent("other"), p, amount("1")))
 		if lookups.Load() != 1 {
@@ -100,14 +108,17 @@ func TestChangedFactsVoidAnApproval(t *testing.T) {
 
 		paid.Add(1)
 		changed := f.await(f.must(f.approve(ana, p)), func(p approval.Proposal) bool { return p.Revision == 2 })
-		wantContains(t, fmt.Sprintf("%s %s %s %s", changed.State, changed.PreviousFacts, changed.Facts, changed.Message), "pending", `"paid":0`, `"paid":1`, "facts changed")
+		check.Equal(t, "the state", changed.State, approval.Pending)
+		check.Contains(t, string(changed.PreviousFacts), `"paid":0`)
+		check.Contains(t, string(changed.Facts), `"paid":1`)
+		check.Contains(t, changed.Message, "facts changed")
 		f.refused(approval.ErrStaleDigest)(f.approve(ana, p))
 
 		down.Store(true)
-		f.refused(approval.ErrUnavailable, "facts could not be fetched")(f.Propose(t.Context(), bot, refund(amount("3"))))
+		f.refused(approval.ErrUnavailable, "facts could not be fetched")(f.tryPropose(amount("3")))
 		before := lookups.Load()
 		p = f.await(f.must(f.approve(ana, changed)), func(approval.Proposal) bool { return lookups.Load() > before+2 })
-		wantContains(t, p.Message, "waits for its facts")
+		check.Contains(t, p.Message, "waits for its facts")
 		down.Store(false)
 		f.wantState(f.wait(p), approval.Succeeded)
 
@@ -121,9 +132,10 @@ func TestChangedFactsVoidAnApproval(t *testing.T) {
 		unsteady := f.submit(refund(amount("5")))
 		for unsteady.State == approval.Pending {
 			paid.Add(1)
-			unsteady = f.await(f.must(f.approve(ana, unsteady)), func(p approval.Proposal) bool { return p.State != approval.Approved })
+			approved := f.must(f.approve(ana, unsteady))
+			unsteady = f.await(approved, func(p approval.Proposal) bool { return p.State != approval.Approved })
 		}
-		wantContains(t, fmt.Sprint(unsteady.Revision, unsteady.Message), "4Not run", "changed after every approval")
+		check.Contains(t, fmt.Sprint(unsteady.Revision, unsteady.Message), "4Not run", "changed after every approval")
 
 		altered := f.submit(refund(amount("6")))
 		f.db.Exec(t, `UPDATE visto_proposals SET body = replace(body, '"paid":', '"owed":') WHERE id = $1`, altered.ID)

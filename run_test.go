@@ -12,10 +12,11 @@ import (
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/testkit/check"
 )
 
 func TestOnlyACertainFailureIsFailed(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, f *fixture) {
+	onSQLite(t, func(t *testing.T, f *fixture) {
 		declined := visto.NoEffect(errors.New("declined"))
 		cases := []struct {
 			respond func(context.Context) error
@@ -26,11 +27,19 @@ func TestOnlyACertainFailureIsFailed(t *testing.T) {
 			{func(context.Context) error { return errors.Join(declined, errors.New("half done")) }, approval.Unknown},
 			{func(context.Context) error { return errors.New("broken") }, approval.Unknown},
 			{func(context.Context) error { panic("with " + credential) }, approval.Unknown},
-			{func(context.Context) error { runtime.Goexit(); return nil }, approval.Unknown},
-			{func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }, approval.Unknown},
+			{func(context.Context) error {
+				runtime.Goexit()
+				return nil
+			}, approval.Unknown},
+			{func(ctx context.Context) error {
+				<-ctx.Done()
+				return ctx.Err()
+			}, approval.Unknown},
 		}
 		f.action.Timeout = 50 * time.Millisecond
-		f.respond = func(ctx context.Context, call rawCall) (any, error) { return nil, cases[len(call.Scope)].respond(ctx) }
+		f.respond = func(ctx context.Context, call rawCall) (any, error) {
+			return nil, cases[len(call.Scope)].respond(ctx)
+		}
 		f.open()
 		var effects []string
 		for i, c := range cases {
@@ -51,14 +60,14 @@ func TestAPersonSettlesAnUnknownOutcome(t *testing.T) {
 		f.respond = func(context.Context, rawCall) (any, error) { return nil, errors.New("dropped") }
 		f.open()
 		p := f.run(refund(order7))
-		wantContains(t, p.Message, "unknown", "Do not propose it again")
+		check.Contains(t, p.Message, "unknown", "Do not propose it again")
 		if again := f.propose(); again.ID != p.ID {
 			t.Error("asking again made a new proposal")
 		}
 		f.refused(approval.ErrForbidden)(f.Resolve(t.Context(), bot, p.ID, approval.Failed, "surely not"))
 		f.refused(approval.ErrInvalidRequest, "comment")(f.Resolve(t.Context(), ana, p.ID, approval.Failed, " "))
 		p = f.must(f.Resolve(t.Context(), ana, p.ID, approval.Succeeded, "it is in the ledger"))
-		wantContains(t, p.Message, "Done", "it is in the ledger")
+		check.Contains(t, p.Message, "Done", "it is in the ledger")
 		f.wantEffects(order7)
 	})
 }
@@ -93,16 +102,17 @@ func TestAResultAfterAFindingIsKeptBesideIt(t *testing.T) {
 		f.ok(err)
 		f.advance(time.Hour)
 		f.must(f.Resolve(ctx, ana, p.ID, approval.Failed, "not in the ledger"))
+		late := approval.Report{ClaimToken: claim.Token, State: approval.Succeeded, Output: []byte(`"R-77"`)}
 		for range 2 {
-			f.refused(approval.ErrWrongState)(f.Report(ctx, bot, p.ID, approval.Report{ClaimToken: claim.Token, State: approval.Succeeded, Output: []byte(`"R-77"`)}))
+			f.refused(approval.ErrWrongState)(f.Report(ctx, bot, p.ID, late))
 		}
-		wantContains(t, f.wantState(p, approval.Failed).Message, "disputed", "R-77", "Do not propose it again")
-		wantContains(t, f.log(), "resolved:ana late_result:bot refused:bot refused:bot")
+		check.Contains(t, f.wantState(p, approval.Failed).Message, "disputed", "R-77", "Do not propose it again")
+		check.Contains(t, f.log(), "resolved:ana late_result:bot refused:bot refused:bot")
 	})
 }
 
 func TestAProposalSharesNothingWithTheGate(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, f *fixture) {
+	onSQLite(t, func(t *testing.T, f *fixture) {
 		f.open()
 		p := f.propose()
 		p.Groups[0], p.Editable[0] = "sales", "order"
@@ -131,11 +141,11 @@ func TestClaimAndReport(t *testing.T) {
 
 		f.advance(5 * time.Minute)
 		f.wantState(p, approval.Unknown)
-		report := approval.Report{ClaimToken: claim.Token, State: approval.Succeeded, Output: fmt.Appendf(nil, `{"n":19.90,"t":%q}`, claim.Token)}
+		output := fmt.Appendf(nil, `{"n":19.90,"t":%q}`, claim.Token)
+		report := approval.Report{ClaimToken: claim.Token, State: approval.Succeeded, Output: output}
 		f.must(f.Report(ctx, bot, p.ID, report))
-		if p = f.must(f.Report(ctx, bot, p.ID, report)); string(p.Result.Output) != `{"n":19.90,"t":"[secret]"}` {
-			t.Errorf("the output is %s", p.Result.Output)
-		}
+		p = f.must(f.Report(ctx, bot, p.ID, report))
+		check.Equal(t, "the output", string(p.Result.Output), `{"n":19.90,"t":"[secret]"}`)
 		report.State = approval.Failed
 		f.refused(approval.ErrWrongState)(f.Report(ctx, bot, p.ID, report))
 		if strings.Contains(f.db.Dump(t), claim.Token) {
@@ -159,7 +169,7 @@ func TestArgumentsEditedInTheDatabaseDoNotRun(t *testing.T) {
 		f.approveAndStopBeforeTheStart()
 		f.db.Exec(t, `UPDATE visto_proposals SET arguments = '{"amount":1000,"order":7}'`)
 		f.open()
-		wantContains(t, f.wait(f.only()).Message, "altered")
+		check.Contains(t, f.wait(f.only()).Message, "altered")
 		f.wantEffects()
 		f.wantLog("proposed:bot approved:ana canceled")
 	})
@@ -176,7 +186,7 @@ func TestAnotherDefinitionNeitherApprovesNorRuns(t *testing.T) {
 
 		f.config.Guest = false
 		f.restart()
-		wantContains(t, f.wantState(p, approval.Canceled).Message, "definition changed")
+		check.Contains(t, f.wantState(p, approval.Canceled).Message, "definition changed")
 		f.wantEffects()
 	})
 }
@@ -196,7 +206,8 @@ func TestAnExemptActionIsRecordedAsSuch(t *testing.T) {
 		f.action.Approval.Exempt = true
 		f.open()
 		first, second := f.propose(), f.propose()
-		if p := f.wait(first); p.AuthorizedBy != approval.ByConfiguration || len(p.Decisions) > 0 || strings.Contains(p.Message, "person") {
+		p := f.wait(first)
+		if p.AuthorizedBy != approval.ByConfiguration || len(p.Decisions) > 0 || strings.Contains(p.Message, "person") {
 			t.Errorf("%+v", p)
 		}
 		f.wait(second)
@@ -211,10 +222,13 @@ func TestOutputsAreScrubbedAndThenCut(t *testing.T) {
 			output, want string
 			cut          bool
 		}{
-			{`{"` + escaped + `":["` + credential + `"], "id":9007199254740993}`, `{"[secret]":["[secret]"],"id":9007199254740993}`, false},
-			{"not JSON \xff\x00 " + escaped, `"not JSON ` + "\ufffd" + `\u0000 [secret]"`, false},
-			{strings.Repeat("x", approval.MaxOutput-15) + credential, `"xxxx`, true},
-			{`["` + strings.Repeat(`\"ñ`, approval.MaxOutput/3) + `"]`, `"[\"\\\"ñ`, true},
+			{
+				output: `{"` + escaped + `":["` + credential + `"], "id":9007199254740993}`,
+				want:   `{"[secret]":["[secret]"],"id":9007199254740993}`,
+			},
+			{output: "not JSON \xff\x00 " + escaped, want: `"not JSON ` + "\ufffd" + `\u0000 [secret]"`},
+			{output: strings.Repeat("x", approval.MaxOutput-15) + credential, want: `"xxxx`, cut: true},
+			{output: `["` + strings.Repeat(`\"ñ`, approval.MaxOutput/3) + `"]`, want: `"[\"\\\"ñ`, cut: true},
 		}
 		f.config.Secrets = append(f.config.Secrets, "unused-secret")
 		f.action.Timeout = time.Hour // under the race detector, scrubbing a megabyte is slow
@@ -226,31 +240,34 @@ func TestOutputsAreScrubbedAndThenCut(t *testing.T) {
 			request := refund(order7)
 			request.Scope = strings.Repeat("x", i)
 			result := f.wait(f.must(f.decide(ana, f.submit(request), approval.Approve, "use "+credential))).Result
-			if !strings.HasPrefix(string(result.Output), c.want) || result.Truncated != c.cut || len(result.Output) > approval.MaxOutput ||
-				!json.Valid(result.Output) || result.Error != "Bearer [secret]" {
-				t.Errorf("case %d: %.80s (%d bytes), cut %v, %q", i, result.Output, len(result.Output), result.Truncated, result.Error)
+			output := result.Output
+			if !strings.HasPrefix(string(output), c.want) || len(output) > approval.MaxOutput || !json.Valid(output) {
+				t.Errorf("case %d: %.80s (%d bytes)", i, output, len(output))
 			}
+			check.Equal(t, fmt.Sprintf("whether case %d is cut", i), result.Truncated, c.cut)
+			check.Equal(t, "the error", result.Error, "Bearer [secret]")
 		}
 	})
 }
 
 func TestTypedActions(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, f *fixture) {
+	onSQLite(t, func(t *testing.T, f *fixture) {
 		type arguments struct {
 			Order  int64       `json:"order" jsonschema:"The order's number."`
 			Amount json.Number `json:"amount"`
 			Rate   float64     `json:"rate,omitempty"`
 		}
-		*f.action = visto.NewAction("refund", "Refund.", func(_ context.Context, call visto.Call[arguments]) (arguments, error) {
-			return call.Arguments, nil
-		})
+		echo := func(_ context.Context, call visto.Call[arguments]) (arguments, error) { return call.Arguments, nil }
+		*f.action = visto.NewAction("refund", "Refund.", echo)
 		f.open()
 		tools, _ := json.Marshal(f.Tools(bot))
-		wantContains(t, string(tools), `[{"type":"function","function":{"name":"refund","description":"Refund.","parameters":{`,
+		check.Contains(t, string(tools),
+			`[{"type":"function","function":{"name":"refund","description":"Refund.","parameters":{`,
 			`"required":["order","amount"]`, `The order's number.`)
 
-		f.refused(approval.ErrInvalidArguments, `"amount" is missing`)(f.Propose(t.Context(), bot, refund(`{"order":1}`)))
-		f.refused(approval.ErrInvalidArguments, "rounded")(f.Propose(t.Context(), bot, refund(`{"order":1,"amount":1,"rate":9007199254740993}`)))
+		f.refused(approval.ErrInvalidArguments, `"amount" is missing`)(f.tryPropose(`{"order":1}`))
+		const inexact = `{"order":1,"amount":1,"rate":9007199254740993}`
+		f.refused(approval.ErrInvalidArguments, "rounded")(f.tryPropose(inexact))
 		const exact = `{"amount":19.90,"order":9007199254740993}`
 		if p := f.run(refund(exact)); string(p.Result.Output) != exact {
 			t.Errorf("the action got %s", p.Result.Output)

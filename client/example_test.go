@@ -20,10 +20,11 @@ import (
 func Example() {
 	// This stands in for `visto serve`.
 	folder, err := os.MkdirTemp("", "visto")
-	check(err)
+	must(err)
 	defer os.RemoveAll(folder)
-	gate, err := visto.Open(context.Background(), sqlite.File(filepath.Join(folder, "visto.db")), visto.Config{Actions: []visto.Action{{Name: "close_ticket"}}})
-	check(err)
+	config := visto.Config{Actions: []visto.Action{{Name: "close_ticket"}}}
+	gate, err := visto.Open(context.Background(), sqlite.File(filepath.Join(folder, "visto.db")), config)
+	must(err)
 	defer gate.Close()
 	server := httptest.NewServer(httpapi.New(gate, httpapi.Options{
 		Caller: func(*http.Request) (approval.Principal, error) { return approval.Agent("support-bot"), nil },
@@ -31,8 +32,9 @@ func Example() {
 	defer server.Close()
 
 	service := client.New(server.URL, "the agent's token")
-	p, err := service.Propose(context.Background(), approval.Request{Action: "close_ticket", Arguments: []byte(`{}`), Scope: "customer-17"})
-	check(err)
+	request := approval.Request{Action: "close_ticket", Arguments: []byte(`{}`), Scope: "customer-17"}
+	p, err := service.Propose(context.Background(), request)
+	must(err)
 
 	// A customer is not kept waiting for long. The proposal stays open.
 	briefly, cancel := context.WithTimeout(context.Background(), 300*time.Millisecond)
@@ -46,7 +48,7 @@ func Example() {
 	// Do not say that it is done, and do not propose it again.
 }
 
-func check(err error) {
+func must(err error) {
 	if err != nil {
 		log.Fatal(err)
 	}

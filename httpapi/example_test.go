@@ -17,10 +17,11 @@ import (
 
 func Example() {
 	folder, err := os.MkdirTemp("", "visto")
-	check(err)
+	must(err)
 	defer os.RemoveAll(folder)
-	gate, err := visto.Open(context.Background(), sqlite.File(filepath.Join(folder, "visto.db")), visto.Config{Actions: []visto.Action{{Name: "close_ticket"}}})
-	check(err)
+	config := visto.Config{Actions: []visto.Action{{Name: "close_ticket"}}}
+	gate, err := visto.Open(context.Background(), sqlite.File(filepath.Join(folder, "visto.db")), config)
+	must(err)
 	defer gate.Close()
 
 	// Build the caller from your own sign-in.
@@ -29,12 +30,13 @@ func Example() {
 	mux.Handle("/visto/", http.StripPrefix("/visto", httpapi.New(gate, httpapi.Options{Caller: signedIn})))
 
 	reply := httptest.NewRecorder()
-	mux.ServeHTTP(reply, httptest.NewRequestWithContext(context.Background(), http.MethodGet, "/visto/v1/proposals?state=pending", nil))
+	const path = "/visto/v1/proposals?state=pending"
+	mux.ServeHTTP(reply, httptest.NewRequestWithContext(context.Background(), http.MethodGet, path, nil))
 	fmt.Print(reply.Body)
 	// Output: {"items":[],"total":0}
 }
 
-func check(err error) {
+func must(err error) {
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/store"
+	"github.com/visto/visto/internal/testkit/check"
 	"github.com/visto/visto/internal/testkit/testdb"
 )
 
@@ -44,50 +45,72 @@ type fixture struct {
 
 func onEachDatabase(t *testing.T, test func(*testing.T, *fixture)) {
 	t.Helper()
-	testdb.Each(t, func(t *testing.T, db testdb.DB) {
-		f := &fixture{t: t, db: db, tokens: map[string]string{}}
-		s, err := store.Open(t.Context(), store.WithSkew(db.Database, func() time.Duration { return time.Duration(f.skew.Load()) }), db.KeyFile)
-		f.ok(err)
-		defer s.Close()
-		f.gate, err = visto.Open(t.Context(), store.Lend(s), visto.Config{
-			Logger: slog.New(slog.DiscardHandler), PublicURL: "http://localhost",
-			Actions: []visto.Action{{
-				Name: "refund", Description: "Refund.", Target: "ledger", Schema: []byte(`{"properties":{"order":{"type":"integer"},"note":{}}}`),
-				Approval: approval.Policy{Groups: []string{"support"}, Editable: []string{"note"}},
-			}, {Name: "other"}},
-		})
-		f.ok(err)
-		defer f.gate.Close()
+	testdb.Each(t, func(t *testing.T, db testdb.DB) { test(t, newFixture(t, db)) })
+}
 
-		f.directory = identity.New(s.Accounts(), secret.NewSet())
-		support := []string{"support"}
-		for _, account := range []identity.Account{
-			{Kind: approval.KindAgent, Name: "bot"}, {Kind: approval.KindAgent, Name: "other-bot", Actions: []string{"other"}},
-			{Kind: approval.KindPerson, Name: "approver", Groups: support}, {Kind: approval.KindPerson, Name: "colleague", Groups: support},
-			{Kind: approval.KindPerson, Name: "disabled", Groups: support}, {Kind: approval.KindPerson, Name: "outsider", Groups: []string{"sales"}},
-			{Kind: approval.KindPerson, Name: "admin", Admin: true},
-		} {
-			f.ok(f.directory.Add(t.Context(), operator, account))
-			f.tokens[account.Name], err = f.directory.NewToken(t.Context(), operator, identity.Ref{Kind: account.Kind, Name: account.Name})
-			f.ok(err)
-		}
-		f.ok(f.directory.Disable(t.Context(), operator, person("disabled")))
+// onSQLite is for a test in which the database has no part.
+func onSQLite(t *testing.T, test func(*testing.T, *fixture)) {
+	t.Helper()
+	t.Parallel()
+	test(t, newFixture(t, testdb.SQLite(t)))
+}
 
-		server := httptest.NewServer(httpapi.New(f.gate, httpapi.Options{Caller: f.directory.Caller}))
-		defer server.Close()
-		f.url = server.URL
-		f.loadDocument()
-		test(t, f)
+func newFixture(t *testing.T, db testdb.DB) *fixture {
+	f := &fixture{t: t, db: db, tokens: map[string]string{}}
+	skew := func() time.Duration { return time.Duration(f.skew.Load()) }
+	s, err := store.Open(t.Context(), store.WithSkew(db.Database, skew), db.KeyFile)
+	f.ok(err)
+	t.Cleanup(func() { _ = s.Close() })
+	refund := visto.Action{
+		Name:        "refund",
+		Description: "Refund.",
+		Target:      "ledger",
+		Schema:      []byte(`{"properties":{"order":{"type":"integer"},"note":{}}}`),
+		Approval:    approval.Policy{Groups: []string{"support"}, Editable: []string{"note"}},
+	}
+	f.gate, err = visto.Open(t.Context(), store.Lend(s), visto.Config{
+		Actions:   []visto.Action{refund, {Name: "other"}},
+		PublicURL: "http://localhost",
+		Logger:    slog.New(slog.DiscardHandler),
 	})
+	f.ok(err)
+	t.Cleanup(func() { _ = f.gate.Close() })
+
+	f.directory = identity.New(s.Accounts(), secret.NewSet())
+	f.addAccounts()
+
+	server := httptest.NewServer(httpapi.New(f.gate, httpapi.Options{Caller: f.directory.Caller}))
+	t.Cleanup(server.Close)
+	f.url = server.URL
+	f.loadDocument()
+	return f
+}
+
+func (f *fixture) addAccounts() {
+	ctx := f.t.Context()
+	support := []string{"support"}
+	for _, account := range []identity.Account{
+		{Kind: approval.KindAgent, Name: "bot"},
+		{Kind: approval.KindAgent, Name: "other-bot", Actions: []string{"other"}},
+		{Kind: approval.KindPerson, Name: "approver", Groups: support},
+		{Kind: approval.KindPerson, Name: "colleague", Groups: support},
+		{Kind: approval.KindPerson, Name: "disabled", Groups: support},
+		{Kind: approval.KindPerson, Name: "outsider", Groups: []string{"sales"}},
+		{Kind: approval.KindPerson, Name: "admin", Admin: true},
+	} {
+		f.ok(f.directory.Add(ctx, operator, account))
+		token, err := f.directory.NewToken(ctx, operator, identity.Ref{Kind: account.Kind, Name: account.Name})
+		f.ok(err)
+		f.tokens[account.Name] = token
+	}
+	f.ok(f.directory.Disable(ctx, operator, person("disabled")))
 }
 
 var person = identity.Person
 
 func (f *fixture) ok(err error) {
 	f.t.Helper()
-	if err != nil {
-		f.t.Fatal(err)
-	}
+	check.OK(f.t, err)
 }
 
 func (f *fixture) loadDocument() {
@@ -162,13 +185,25 @@ func (f *fixture) holdAgainstDocument(request *http.Request, r reply) {
 		}
 		return
 	}
-	options := &openapi3filter.Options{AuthenticationFunc: openapi3filter.NoopAuthenticationFunc, IncludeResponseStatus: true}
-	input := &openapi3filter.RequestValidationInput{Request: request, Route: route, PathParams: parameters, Options: options}
+	options := &openapi3filter.Options{
+		AuthenticationFunc:    openapi3filter.NoopAuthenticationFunc,
+		IncludeResponseStatus: true,
+	}
+	input := &openapi3filter.RequestValidationInput{
+		Request:    request,
+		Route:      route,
+		PathParams: parameters,
+		Options:    options,
+	}
 	if r.status/100 == 2 && request.ContentLength < 1000 {
 		f.ok(openapi3filter.ValidateRequest(f.t.Context(), input))
 	}
 	f.ok(openapi3filter.ValidateResponse(f.t.Context(), &openapi3filter.ResponseValidationInput{
-		RequestValidationInput: input, Status: r.status, Header: r.header, Body: io.NopCloser(bytes.NewReader(r.body)), Options: options,
+		RequestValidationInput: input,
+		Status:                 r.status,
+		Header:                 r.header,
+		Body:                   io.NopCloser(bytes.NewReader(r.body)),
+		Options:                options,
 	}))
 }
 

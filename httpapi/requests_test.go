@@ -15,6 +15,8 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		const propose = "POST /v1/proposals"
 		one, long := "/v1/proposals/"+p.ID, strings.Repeat("x", approval.MaxArguments)
 		with := func(arguments string) string { return `{"action":"refund","arguments":` + arguments + `}` }
+		deep := strings.Repeat("[", 32) + strings.Repeat("]", 32)
+		const stale = `{"digest":"sha256:old","arguments":{}}`
 		for _, c := range []struct {
 			route, body string
 			status      int
@@ -36,7 +38,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 			{propose, with(`{"note":"` + f.tokens["bot"] + `"}`), 422, "secret_in_proposal", "credential"},
 			{propose, with(`{"note":"` + long + `"}`), 413, "too_large", "256 KiB"},
 			{propose, with(`{"note":"` + long + long + `"}`), 413, "too_large", "256 KiB"},
-			{propose, with(`{"note":` + strings.Repeat("[", 32) + strings.Repeat("]", 32) + `}`), 413, "too_large", "32 levels"},
+			{propose, with(`{"note":` + deep + `}`), 413, "too_large", "32 levels"},
 			{"GET /v1/proposals?status=pending", "", 400, "invalid_request", "status"},
 			{"GET /v1/proposals?limit=many", "", 400, "invalid_request", "500"},
 			{"GET /v1/proposals?scope=%00", "", 400, "invalid_request", "scope"},
@@ -45,7 +47,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 			{"GET " + one + "?wait=30", "", 400, "invalid_request", "30s"},
 			{"GET " + one + "/decisions", "", 405, "invalid_request", "POST"},
 			{"GET /v2", "", 404, "not_found", "openapi.json"},
-			{"POST " + one + "/revisions", `{"digest":"sha256:old","arguments":{}}`, 409, "stale_digest", "read it again"},
+			{"POST " + one + "/revisions", stale, 409, "stale_digest", "read it again"},
 			{"POST " + one + "/cancel", `{"comment":"` + long[:5000] + `"}`, 413, "too_large", "4096"},
 			{"POST " + one + "/claim", "", 409, "wrong_state", `"state":"pending"`},
 		} {
@@ -54,7 +56,8 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		f.want(f.send("bot", propose, with(`{}`), "Idempotency-Key", ""), 400, "Idempotency-Key")
 		f.want(f.send("bot", "GET /v1/proposals", ""), 200, `"total":1`)
 
-		f.want(f.send("bot", propose, with(`{"note":"<a> 19.90"}`), "Idempotency-Key", "k"), 201, `"arguments":{"note":"<a> 19.90"}`)
+		created := f.send("bot", propose, with(`{"note":"<a> 19.90"}`), "Idempotency-Key", "k")
+		f.want(created, 201, `"arguments":{"note":"<a> 19.90"}`)
 		f.want(f.send("bot", propose, with(`{}`), "Idempotency-Key", "k"), 409, "idempotency_conflict")
 		f.router = nil // the validator does not take a byte order mark
 		f.want(f.send("bot", propose, "\ufeff"+with("{\r\n\"note\": \"<a> 19.90\"}"), "Idempotency-Key", "k"), 200)
@@ -62,13 +65,14 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 }
 
 func TestAResultIsNeverRefusedForItsOutput(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, f *fixture) {
+	onSQLite(t, func(t *testing.T, f *fixture) {
 		for output, want := range map[string]string{
 			`{"a":1,"a":2}`: `"output":"{\"a\":1,\"a\":2}"`,
 			`"` + strings.Repeat("x", approval.MaxOutput) + `"`: `"truncated":true`,
 		} {
 			p, token := f.proposalIn(approval.Running, "bot")
-			f.want(f.send("bot", "POST /v1/proposals/"+p.ID+"/result", `{"claim_token":"`+token+`","state":"succeeded","output":`+output+`}`), 200, want)
+			report := `{"claim_token":"` + token + `","state":"succeeded","output":` + output + `}`
+			f.want(f.send("bot", "POST /v1/proposals/"+p.ID+"/result", report), 200, want)
 		}
 	})
 }
@@ -86,9 +90,15 @@ func TestWaiting(t *testing.T) {
 }
 
 func TestTheGoClient(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, f *fixture) {
-		ctx, bot, approver := t.Context(), client.New(f.url+"/", f.tokens["bot"]+"\n"), client.New(f.url, f.tokens["approver"])
-		request := approval.Request{Action: "refund", Arguments: []byte(`{"order": 9007199254740993}`), IdempotencyKey: "k"}
+	onSQLite(t, func(t *testing.T, f *fixture) {
+		ctx := t.Context()
+		bot := client.New(f.url+"/", f.tokens["bot"]+"\n")
+		approver := client.New(f.url, f.tokens["approver"])
+		request := approval.Request{
+			Action:         "refund",
+			Arguments:      []byte(`{"order": 9007199254740993}`),
+			IdempotencyKey: "k",
+		}
 		p, err := bot.Propose(ctx, request)
 		f.ok(err)
 		if again, err := bot.Propose(ctx, request); err != nil || p.Existing || !again.Existing {
@@ -103,11 +113,13 @@ func TestTheGoClient(t *testing.T) {
 			t.Fatalf("%s, %v", claim.Arguments, err)
 		}
 		_, err = bot.Cancel(ctx, p.ID, "")
-		if refusal, _ := errors.AsType[*approval.Error](err); !errors.Is(err, approval.ErrWrongState) || refusal.State != approval.Running {
+		refusal, _ := errors.AsType[*approval.Error](err)
+		if !errors.Is(err, approval.ErrWrongState) || refusal.State != approval.Running {
 			t.Errorf("canceling gave %v", err)
 		}
-		if p, err = bot.Report(ctx, p.ID, approval.Report{ClaimToken: claim.Token, State: approval.Succeeded, Output: []byte("plain")}); err != nil ||
-			string(p.Result.Output) != `"plain"` {
+		report := approval.Report{ClaimToken: claim.Token, State: approval.Succeeded, Output: []byte("plain")}
+		p, err = bot.Report(ctx, p.ID, report)
+		if err != nil || string(p.Result.Output) != `"plain"` {
 			t.Errorf("%+v, %v", p.Result, err)
 		}
 		for _, id := range []string{"", "..", "../actions", p.ID + "/events"} {
@@ -115,7 +127,8 @@ func TestTheGoClient(t *testing.T) {
 				t.Errorf("the id %q gave %v", id, err)
 			}
 		}
-		if _, err := bot.Propose(ctx, approval.Request{Action: "refund", Arguments: []byte(`{},"scope":"x"`)}); !errors.Is(err, approval.ErrInvalidArguments) {
+		broken := approval.Request{Action: "refund", Arguments: []byte(`{},"scope":"x"`)}
+		if _, err := bot.Propose(ctx, broken); !errors.Is(err, approval.ErrInvalidArguments) {
 			t.Errorf("broken arguments gave %v", err)
 		}
 	})

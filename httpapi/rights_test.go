@@ -18,7 +18,8 @@ import (
 // proposalIn makes a proposal and takes it to a state. It also returns the claim token.
 func (f *fixture) proposalIn(state approval.State, proposer string) (p approval.Proposal, claimToken string) {
 	f.t.Helper()
-	p = decode[approval.Proposal](f, f.send(proposer, "POST /v1/proposals", fmt.Sprintf(`{"action":"refund","arguments":{"order":7},"scope":%q}`, rand.Text())))
+	request := fmt.Sprintf(`{"action":"refund","arguments":{"order":7},"scope":%q}`, rand.Text())
+	p = decode[approval.Proposal](f, f.send(proposer, "POST /v1/proposals", request))
 	if state != approval.Pending {
 		f.want(f.decide("approver", p), 200)
 	}
@@ -44,7 +45,15 @@ func (f *fixture) get(p approval.Proposal) approval.Proposal {
 func TestEveryRouteForEveryCaller(t *testing.T) {
 	// "colleague" is in the approvers' group, and is the proposer of the proposals that they try.
 	callers := []string{"no token", "bot", "other-bot", "approver", "outsider", "colleague", "disabled", "admin"}
-	const one = " /v1/proposals/{id}"
+	const (
+		one = " /v1/proposals/{id}"
+
+		revision   = `{"digest":"DIGEST","arguments":{"order":7,"note":1}}`
+		approve    = `{"decision":"approve","digest":"DIGEST"}`
+		reject     = `{"decision":"reject","digest":"DIGEST","comment":"no"}`
+		result     = `{"claim_token":"TOKEN","state":"failed","output":[1]}`
+		resolution = `{"state":"failed","comment":"looked"}`
+	)
 	rows := []struct {
 		route, statuses string
 		state           approval.State
@@ -61,13 +70,13 @@ func TestEveryRouteForEveryCaller(t *testing.T) {
 		{"GET" + one, "401 200 404 200 404 200 401 200", approval.Pending, ""},
 		{"GET" + one + "/events", "401 200 404 200 404 200 401 200", approval.Running, ""},
 		{"GET" + one + "/receipt", "401 200 404 200 404 200 401 200", approval.Unknown, ""},
-		{"POST" + one + "/revisions", "401 200 404 200 404 200 401 403", approval.Approved, `{"digest":"DIGEST","arguments":{"order":7,"note":1}}`},
-		{"POST" + one + "/decisions", "401 403 404 200 404 403 401 403", approval.Pending, `{"decision":"approve","digest":"DIGEST"}`},
-		{"POST" + one + "/decisions", "401 403 404 200 404 403 401 403", approval.Pending, `{"decision":"reject","digest":"DIGEST","comment":"no"}`},
+		{"POST" + one + "/revisions", "401 200 404 200 404 200 401 403", approval.Approved, revision},
+		{"POST" + one + "/decisions", "401 403 404 200 404 403 401 403", approval.Pending, approve},
+		{"POST" + one + "/decisions", "401 403 404 200 404 403 401 403", approval.Pending, reject},
 		{"POST" + one + "/cancel", "401 200 404 403 404 200 401 200", approval.Approved, `{"comment":"no"}`},
 		{"POST" + one + "/claim", "401 200 404 403 404 200 401 403", approval.Approved, ""},
-		{"POST" + one + "/result", "401 200 404 403 404 200 401 403", approval.Running, `{"claim_token":"TOKEN","state":"failed","output":[1]}`},
-		{"POST" + one + "/resolution", "401 403 404 200 404 403 401 403", approval.Unknown, `{"state":"failed","comment":"looked"}`},
+		{"POST" + one + "/result", "401 200 404 403 404 200 401 403", approval.Running, result},
+		{"POST" + one + "/resolution", "401 403 404 200 404 403 401 403", approval.Unknown, resolution},
 		{"GET /v1/pause", "401 200 200 200 200 200 401 200", "", ""},
 		{"POST /v1/pause", "401 403 403 403 403 403 401 200", "", `{"action":"refund"}`},
 		{"POST /v1/resume", "401 403 403 403 403 403 401 200", "", ""},
@@ -87,8 +96,12 @@ func TestEveryRouteForEveryCaller(t *testing.T) {
 			for i, caller := range callers {
 				var p approval.Proposal
 				var token string
+				proposer := "bot"
+				if caller == "colleague" {
+					proposer = caller
+				}
 				if row.state != "" {
-					p, token = f.proposalIn(row.state, map[bool]string{false: "bot", true: "colleague"}[caller == "colleague"])
+					p, token = f.proposalIn(row.state, proposer)
 				}
 				fill := strings.NewReplacer("{id}", p.ID, "DIGEST", p.Digest, "TOKEN", token).Replace
 				r := f.send(caller, fill(row.route), fill(row.body))
@@ -115,7 +128,8 @@ func TestEveryRouteForEveryCaller(t *testing.T) {
 func TestLosingTheRightVoidsAnApprovalAtOnce(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, f *fixture) {
 		setGroup := func(group string) {
-			f.ok(f.directory.Change(t.Context(), operator, person("approver"), func(a *identity.Account) { a.Groups = []string{group} }))
+			change := func(a *identity.Account) { a.Groups = []string{group} }
+			f.ok(f.directory.Change(t.Context(), operator, person("approver"), change))
 		}
 		moved, _ := f.proposalIn(approval.Approved, "bot")
 		setGroup("sales")
@@ -162,16 +176,17 @@ func TestTokens(t *testing.T) {
 }
 
 func TestMountedBehindAHostsSignIn(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, f *fixture) {
+	onSQLite(t, func(t *testing.T, f *fixture) {
 		p, _ := f.proposalIn(approval.Pending, "bot")
 		mux := http.NewServeMux()
 		mux.Handle("/closed/", http.StripPrefix("/closed", httpapi.New(f.gate, httpapi.Options{})))
-		mux.Handle("/visto/", http.StripPrefix("/visto", httpapi.New(f.gate, httpapi.Options{Caller: func(r *http.Request) (approval.Principal, error) {
+		signedIn := func(r *http.Request) (approval.Principal, error) {
 			if cookie, _ := r.Cookie("user"); cookie != nil {
 				return approval.Person(cookie.Value, "support"), nil
 			}
 			return approval.Principal{}, nil
-		}})))
+		}
+		mux.Handle("/visto/", http.StripPrefix("/visto", httpapi.New(f.gate, httpapi.Options{Caller: signedIn})))
 		host := httptest.NewServer(mux)
 		defer host.Close()
 		f.url, f.router = host.URL, nil

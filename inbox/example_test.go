@@ -18,10 +18,11 @@ import (
 
 func Example() {
 	folder, err := os.MkdirTemp("", "visto")
-	check(err)
+	must(err)
 	defer os.RemoveAll(folder)
-	gate, err := visto.Open(context.Background(), sqlite.File(filepath.Join(folder, "visto.db")), visto.Config{Actions: []visto.Action{{Name: "close_ticket"}}})
-	check(err)
+	config := visto.Config{Actions: []visto.Action{{Name: "close_ticket"}}}
+	gate, err := visto.Open(context.Background(), sqlite.File(filepath.Join(folder, "visto.db")), config)
+	must(err)
 	defer gate.Close()
 
 	mux := http.NewServeMux()
@@ -33,12 +34,13 @@ func Example() {
 	}))
 
 	reply := httptest.NewRecorder()
-	mux.ServeHTTP(reply, httptest.NewRequestWithContext(context.Background(), http.MethodGet, "/approvals/history", nil))
+	request := httptest.NewRequestWithContext(context.Background(), http.MethodGet, "/approvals/history", nil)
+	mux.ServeHTTP(reply, request)
 	fmt.Println(reply.Code, reply.Header().Get("Location"))
 	// Output: 303 /login?next=%2Fapprovals%2Fhistory
 }
 
-func check(err error) {
+func must(err error) {
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -18,7 +18,9 @@ import (
 
 func TestMountedBehindAnApplicationsSignIn(t *testing.T) {
 	var runs atomic.Int32
-	draft := visto.NewAction("draft", "", func(context.Context, visto.Call[struct{}]) (int32, error) { return runs.Add(1), nil })
+	draft := visto.NewAction("draft", "", func(context.Context, visto.Call[struct{}]) (int32, error) {
+		return runs.Add(1), nil
+	})
 	signed := draft
 	signed.Name, signed.Approval.Passkey = "signed", true
 	gate, bot := vistotest.Open(t, draft, signed), approval.Agent("bot")
@@ -29,7 +31,8 @@ func TestMountedBehindAnApplicationsSignIn(t *testing.T) {
 		SignIn: func(next string) string { return "/login?to=" + next },
 	})
 	ask := func(handler http.Handler, user, method, path string, form url.Values) *httptest.ResponseRecorder {
-		request, response := httptest.NewRequestWithContext(t.Context(), method, path, strings.NewReader(form.Encode())), httptest.NewRecorder()
+		request := httptest.NewRequestWithContext(t.Context(), method, path, strings.NewReader(form.Encode()))
+		response := httptest.NewRecorder()
 		request.Header.Set("User", user)
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 		handler.ServeHTTP(response, request)
@@ -40,14 +43,16 @@ func TestMountedBehindAnApplicationsSignIn(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		path, approve := "/approvals/proposals/"+p.ID, url.Values{"decision": {"approve"}, "digest": {p.Digest}, "passkey": {"{}"}}
+		path := "/approvals/proposals/" + p.ID
+		approve := url.Values{"decision": {"approve"}, "digest": {p.Digest}, "passkey": {"{}"}}
 		for _, mounted := range []http.Handler{handler, http.StripPrefix("/approvals", handler)} {
 			page := ask(mounted, "ana", "GET", path, nil).Body.String()
 			if !strings.Contains(page, p.Digest) || strings.Contains(page, `value="approve"`) != (action == "draft") {
 				t.Errorf("the page of %s is:\n%s", action, page)
 			}
 			for _, link := range regexp.MustCompile(`(?:href|src|action)="(/[^"]*)"`).FindAllStringSubmatch(page, -1) {
-				if status := ask(mounted, "ana", "GET", link[1], nil).Code; status != http.StatusOK && link[1] != "/approvals/language" {
+				status := ask(mounted, "ana", "GET", link[1], nil).Code
+				if status != http.StatusOK && link[1] != "/approvals/language" {
 					t.Errorf("%s gives %d", link[1], status)
 				}
 			}
@@ -58,7 +63,8 @@ func TestMountedBehindAnApplicationsSignIn(t *testing.T) {
 		ask(handler, "", "POST", path, approve)
 		ask(handler, "bot", "POST", path, approve)
 		ask(inbox.New(gate.Gate, inbox.Options{Prefix: "/approvals"}), "ana", "POST", path, approve)
-		if p, _ = gate.Get(t.Context(), bot, p.ID); p.State != approval.Pending {
+		p, _ = gate.Get(t.Context(), bot, p.ID) // an error leaves no state, which fails below
+		if p.State != approval.Pending {
 			t.Fatalf("without a person, %s became %s", action, p.State)
 		}
 		ask(handler, "ana", "POST", path, approve)

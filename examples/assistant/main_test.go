@@ -25,7 +25,8 @@ func converse(t *testing.T, answer string, wantDrafts int, wantOutput string) {
 	t.Helper()
 	folder, p := t.TempDir(), &person{answer: answer}
 	err := run(t.Context(), folder, "approve", p, &p.screen)
-	if drafts, _ := filepath.Glob(filepath.Join(folder, "*.txt")); err != nil || len(drafts) != wantDrafts || !strings.Contains(p.screen.String(), wantOutput) {
+	drafts, _ := filepath.Glob(filepath.Join(folder, "*.txt"))
+	if err != nil || len(drafts) != wantDrafts || !strings.Contains(p.screen.String(), wantOutput) {
 		t.Errorf("after %q: %d drafts, %v\n%s", answer, len(drafts), err, &p.screen)
 	}
 }

@@ -33,10 +33,12 @@ func (v visitor) visit(name, path string, form ...string) string {
 	for pair := range slices.Chunk(form, 2) {
 		values[pair[0]], method = pair[1:], http.MethodPost
 	}
-	request, response := httptest.NewRequestWithContext(v.t.Context(), method, path, strings.NewReader(values.Encode())), httptest.NewRecorder()
+	request := httptest.NewRequestWithContext(v.t.Context(), method, path, strings.NewReader(values.Encode()))
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	request.AddCookie(&http.Cookie{Name: "staff", Value: name})
-	if v.routes().ServeHTTP(response, request); response.Code == http.StatusSeeOther {
+	response := httptest.NewRecorder()
+	v.routes().ServeHTTP(response, request)
+	if response.Code == http.StatusSeeOther {
 		return v.visit(name, response.Header().Get("Location"))
 	}
 	return response.Body.String()
@@ -62,15 +64,18 @@ func (v visitor) approve(name string) string {
 
 func TestTheDesk(t *testing.T) {
 	v := open(t, scripted)
-	v.want(v.visit("", "/tickets/41/messages", "text", "Refund 4,50"), "scripted model", "allowed by rule", "Draft: refund 4.50.")
+	v.want(v.visit("", "/tickets/41/messages", "text", "Refund 4,50"), "scripted model", "allowed by rule",
+		"Draft: refund 4.50.")
 	v.want(v.visit("", "/tickets/42/messages", "text", "Refund 240"), "waiting for a person")
 	v.want(v.approve("staff-1"), "1 of 2", "damaged", "args.amount &gt; 100")
 
 	v.visit("", "/tickets/42/order", "status", "delivered")
-	for v.approve("staff-2"); v.latest().State == approval.Approved; {
+	v.approve("staff-2")
+	for v.latest().State == approval.Approved {
 		time.Sleep(time.Millisecond)
 	}
-	v.want(v.visit("staff-2", "/approvals/proposals/"+v.latest().ID), "<del>damaged</del>", "<ins>delivered</ins>", "0 of 2")
+	v.want(v.visit("staff-2", "/approvals/proposals/"+v.latest().ID), "<del>damaged</del>", "<ins>delivered</ins>",
+		"0 of 2")
 	if ticket, _ := v.tickets.get(42); len(ticket.Drafts) > 0 {
 		t.Fatal("it ran on facts that nobody had seen")
 	}
@@ -81,7 +86,8 @@ func TestTheDesk(t *testing.T) {
 }
 
 func TestOnMandAPI(t *testing.T) {
-	standIn := m.Start(t, m.Calls(m.Call("c", "prepare_refund_draft", `{"ticket": 42, "amount": 1}`)), m.Say("I cannot."))
+	call := m.Call("c", "prepare_refund_draft", `{"ticket": 42, "amount": 1}`)
+	standIn := m.Start(t, m.Calls(call), m.Say("I cannot."))
 	t.Setenv("MANDAPI_BASE_URL", standIn.URL+"/v1/")
 	t.Setenv("MANDAPI_API_KEY", m.Key)
 	v := open(t, chooseModel())

@@ -20,12 +20,17 @@ import (
 	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/store"
+	"github.com/visto/visto/internal/testkit/check"
 	"github.com/visto/visto/internal/testkit/testdb"
 )
 
 const warmUp, measured = 2 * time.Second, 5 * time.Second
 
-var bot, person, administrator = approval.Agent("bot"), approval.Person("person"), approval.Principal{Kind: approval.KindPerson, Name: "admin", Admin: true}
+var (
+	bot           = approval.Agent("bot")
+	person        = approval.Person("person")
+	administrator = approval.Principal{Kind: approval.KindPerson, Name: "admin", Admin: true}
+)
 
 // A rig is a gate with one action that does nothing, and a service in front of it.
 type rig struct {
@@ -39,46 +44,44 @@ type rig struct {
 	tokens  map[string]string
 }
 
-func ok(b testing.TB, err error) {
-	if err != nil {
-		b.Helper()
-		b.Fatal(err)
-	}
-}
-
 func newRig(b *testing.B, db testdb.DB) *rig {
 	r := &rig{B: b, started: func() {}, tokens: map[string]string{}}
 	var err error
 	r.store, err = store.Open(b.Context(), db.Database, db.KeyFile)
-	ok(b, err)
+	check.OK(b, err)
 	r.actions = []visto.Action{{
-		Name: "refund", Schema: []byte(`{"required":["order"],"properties":{"order":{"type":"integer"},"note":{"type":"string"}}}`),
-		Run: func(context.Context, visto.Call[json.RawMessage]) (any, error) { r.started(); return true, nil },
+		Name:   "refund",
+		Schema: []byte(`{"required":["order"],"properties":{"order":{"type":"integer"},"note":{"type":"string"}}}`),
+		Run: func(context.Context, visto.Call[json.RawMessage]) (any, error) {
+			r.started()
+			return true, nil
+		},
 	}}
 	r.gate, err = visto.Open(b.Context(), store.Lend(r.store), visto.Config{Actions: r.actions})
-	ok(b, err)
+	check.OK(b, err)
 	b.Cleanup(func() { _, _ = r.gate.Close(), r.store.Close() })
 	return r
 }
 
 // serve replaces the rig's gate with that of a node.
 func (r *rig) serve(upstream string) *rig {
-	ok(r, r.gate.Close())
+	check.OK(r, r.gate.Close())
 	listener, err := new(net.ListenConfig).Listen(r.Context(), "tcp", "127.0.0.1:0")
-	ok(r, err)
+	check.OK(r, err)
 	r.url = "http://" + listener.Addr().String()
 	base, _ := url.Parse(upstream + "/v1")
 	node, err := service.Open(r.Context(), service.Options{
 		Actions: r.actions, Database: store.Lend(r.store), Address: listener.Addr().String(),
 		ProviderKey: "a-provider-key", Upstream: base, Logger: slog.New(slog.NewTextHandler(discard{}, nil)),
 	})
-	ok(r, err)
+	check.OK(r, err)
 	r.gate = node.Gate
 	for _, caller := range []approval.Principal{bot, person} {
-		ok(r, node.Directory.Add(r.Context(), administrator, identity.Account{Kind: caller.Kind, Name: caller.Name}))
+		check.OK(r,
+			node.Directory.Add(r.Context(), administrator, identity.Account{Kind: caller.Kind, Name: caller.Name}))
 		ref := identity.Ref{Kind: caller.Kind, Name: caller.Name}
 		token, err := node.Directory.NewToken(r.Context(), administrator, ref)
-		ok(r, err)
+		check.OK(r, err)
 		r.tokens[caller.Name] = token
 	}
 	var serving sync.WaitGroup
@@ -95,7 +98,11 @@ func (discard) Write(data []byte) (int, error) { return len(data), nil }
 
 func (r *rig) request() approval.Request {
 	order := r.orders.Add(1)
-	return approval.Request{Action: "refund", Scope: fmt.Sprint("customer-", order%1000), Arguments: fmt.Appendf(nil, `{"order":%d,"note":"The parcel was damaged."}`, order)}
+	return approval.Request{
+		Action:    "refund",
+		Scope:     fmt.Sprint("customer-", order%1000),
+		Arguments: fmt.Appendf(nil, `{"order":%d,"note":"The parcel was damaged."}`, order),
+	}
 }
 
 func yes(p approval.Proposal) approval.Answer {
@@ -112,9 +119,10 @@ func succeeded(p approval.Proposal, err error) error {
 // lifecycle is: store a proposal, approve it, run it, and wait until its result is stored.
 func (r *rig) lifecycle() error {
 	p, err := r.gate.Propose(r.Context(), bot, r.request())
-	if err == nil {
-		_, err = r.gate.Decide(r.Context(), person, p.ID, yes(p))
+	if err != nil {
+		return err
 	}
+	_, err = r.gate.Decide(r.Context(), person, p.ID, yes(p))
 	if err != nil {
 		return err
 	}
@@ -128,9 +136,10 @@ func (r *rig) overHTTP() func() error {
 	agent.Transport, approver.Transport = transport, transport
 	return func() error {
 		p, err := agent.Propose(r.Context(), r.request())
-		if err == nil {
-			_, err = approver.Decide(r.Context(), p.ID, yes(p))
+		if err != nil {
+			return err
 		}
+		_, err = approver.Decide(r.Context(), p.ID, yes(p))
 		if err != nil {
 			return err
 		}
@@ -179,14 +188,14 @@ func BenchmarkApprovalToStart(b *testing.B) {
 	var times []time.Duration
 	for from := time.Now().Add(warmUp); time.Since(from) < measured; {
 		p, err := r.gate.Propose(b.Context(), bot, r.request())
-		ok(b, err)
+		check.OK(b, err)
 		approving := time.Now()
 		_, err = r.gate.Decide(b.Context(), person, p.ID, yes(p))
-		ok(b, err)
+		check.OK(b, err)
 		if took := (<-started).Sub(approving); approving.After(from) {
 			times = append(times, took)
 		}
-		ok(b, succeeded(r.gate.Wait(b.Context(), bot, p.ID)))
+		check.OK(b, succeeded(r.gate.Wait(b.Context(), bot, p.ID)))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(times), "ms-p50")

@@ -21,6 +21,7 @@ import (
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/client"
 	"github.com/visto/visto/inbox"
+	"github.com/visto/visto/internal/testkit/check"
 	"github.com/visto/visto/internal/testkit/testdb"
 )
 
@@ -38,10 +39,10 @@ func p50(times int, do func()) float64 {
 
 func fetch(b *testing.B, method, url, token, body string) {
 	request, err := http.NewRequestWithContext(b.Context(), method, url, strings.NewReader(body))
-	ok(b, err)
+	check.OK(b, err)
 	request.Header.Set("Authorization", "Bearer "+token)
 	response, err := http.DefaultClient.Do(request)
-	ok(b, err)
+	check.OK(b, err)
 	defer response.Body.Close()
 	if _, err := io.Copy(io.Discard, response.Body); err != nil || response.StatusCode != http.StatusOK {
 		b.Fatal(response.Status, err)
@@ -53,11 +54,13 @@ func BenchmarkProxy(b *testing.B) {
 	upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprintf(w, `{"id":"r","choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant","content":"%s"}}],"usage":{"total_tokens":7}}`, sentence)
+		fmt.Fprintf(w, `{"id":"r","choices":[{"index":0,"finish_reason":"stop",`+
+			`"message":{"role":"assistant","content":"%s"}}],"usage":{"total_tokens":7}}`, sentence)
 	}))
 	defer upstream.Close()
 	r := newRig(b, testdb.SQLite(b)).serve(upstream.URL)
-	request := `{"model":"m","user":"customer-17","messages":[` + strings.Repeat(`{"role":"user","content":"`+sentence+`"},`, 3) + `{"role":"user","content":"?"}]}`
+	earlier := strings.Repeat(`{"role":"user","content":"`+sentence+`"},`, 3)
+	request := `{"model":"m","user":"customer-17","messages":[` + earlier + `{"role":"user","content":"?"}]}`
 	through := func(base string) float64 {
 		return p50(5000, func() { fetch(b, http.MethodPost, base+"/v1/chat/completions", r.tokens["bot"], request) })
 	}
@@ -84,7 +87,8 @@ func (r *rig) fill(upTo int64) {
 func BenchmarkScale(b *testing.B) {
 	binary, db := build(b), testdb.SQLite(b)
 	r := newRig(b, db).serve("")
-	pages := httptest.NewServer(inbox.New(r.gate, inbox.Options{Person: func(*http.Request) (approval.Principal, error) { return person, nil }}))
+	signedIn := func(*http.Request) (approval.Principal, error) { return person, nil }
+	pages := httptest.NewServer(inbox.New(r.gate, inbox.Options{Person: signedIn}))
 	defer pages.Close()
 	b.ReportMetric(0, "ns/op")
 	for _, size := range []int64{10_000, *stored} {
@@ -93,27 +97,32 @@ func BenchmarkScale(b *testing.B) {
 		for i := range waiting {
 			var err error
 			waiting[i], err = r.gate.Propose(b.Context(), bot, r.request())
-			ok(b, err)
+			check.OK(b, err)
 		}
 		report := func(what string, value float64) { b.ReportMetric(value, fmt.Sprintf("%s@%d", what, size)) }
 		for name, url := range map[string]string{
-			"queue": pages.URL, "history": pages.URL + "/history", "proposal": pages.URL + "/proposals/" + waiting[0].ID,
-			"list": r.url + "/v1/proposals", "list-succeeded": r.url + "/v1/proposals?state=succeeded&action=refund&newest_first=true",
+			"queue":          pages.URL,
+			"history":        pages.URL + "/history",
+			"proposal":       pages.URL + "/proposals/" + waiting[0].ID,
+			"list":           r.url + "/v1/proposals",
+			"list-succeeded": r.url + "/v1/proposals?state=succeeded&action=refund&newest_first=true",
 		} {
 			report("ms-"+name, p50(200, func() { fetch(b, http.MethodGet, url, r.tokens["bot"], "") }))
 		}
 		report("ms-search", p50(3, func() { fetch(b, http.MethodGet, pages.URL+"/history?search=8841", "", "") }))
 		report("ms-decision", p50(len(waiting), func() {
-			fetch(b, http.MethodPost, r.url+"/v1/proposals/"+waiting[0].ID+"/decisions", r.tokens["person"], `{"decision":"approve","digest":"`+waiting[0].Digest+`"}`)
+			answer := `{"decision":"approve","digest":"` + waiting[0].Digest + `"}`
+			fetch(b, http.MethodPost, r.url+"/v1/proposals/"+waiting[0].ID+"/decisions", r.tokens["person"], answer)
 			waiting = waiting[1:]
 		}))
 		for _, verb := range []string{"export", "verify"} {
 			command := exec.CommandContext(b.Context(), binary, "audit", verb, "--data", db.Folder)
-			ok(b, command.Start())
+			check.OK(b, command.Start())
 			var peak float64
 			// The figure from wait would include this process's own, from before the exec.
 			for exited := waitInBackground(b, command); ; time.Sleep(5 * time.Millisecond) {
-				if peak = max(peak, mebibytes(command.Process.Pid, "VmHWM")); len(exited) > 0 {
+				peak = max(peak, mebibytes(command.Process.Pid, "VmHWM"))
+				if len(exited) > 0 {
 					break
 				}
 			}
@@ -140,7 +149,7 @@ func build(b *testing.B) string {
 	binary := filepath.Join(b.TempDir(), "visto")
 	command := exec.CommandContext(b.Context(), "go", "build", "-o", binary, "../../cmd/visto")
 	command.Env = append(os.Environ(), "CGO_ENABLED=0")
-	ok(b, command.Run())
+	check.OK(b, command.Run())
 	return binary
 }
 
@@ -160,11 +169,11 @@ func BenchmarkMemory(b *testing.B) {
 		return c
 	}
 	token, err := command("agent", "add", "bot").Output()
-	ok(b, err)
+	check.OK(b, err)
 	serve := command("serve", "--listen", "127.0.0.1:0")
 	stderr, err := serve.StderrPipe()
-	ok(b, err)
-	ok(b, serve.Start())
+	check.OK(b, err)
+	check.OK(b, serve.Start())
 	defer func() { _, _ = serve.Process.Signal(syscall.SIGTERM), serve.Wait() }()
 	greeting, _ := bufio.NewReader(stderr).ReadString('\n')
 	go func() { _, _ = io.Copy(io.Discard, stderr) }()
@@ -174,8 +183,11 @@ func BenchmarkMemory(b *testing.B) {
 
 	agent := client.New(regexp.MustCompile(`http://[\d.:]+`).FindString(greeting), string(token))
 	for i := range callers {
-		p, err := agent.Propose(b.Context(), approval.Request{Action: "prepare_local_draft", Arguments: fmt.Appendf(nil, `{"request_id":"%d"}`, i)})
-		ok(b, err)
+		p, err := agent.Propose(b.Context(), approval.Request{
+			Action:    "prepare_local_draft",
+			Arguments: fmt.Appendf(nil, `{"request_id":"%d"}`, i),
+		})
+		check.OK(b, err)
 		go func() { _, _ = agent.Wait(b.Context(), p.ID) }()
 	}
 	time.Sleep(70 * time.Second) // in which every wait runs out and is renewed

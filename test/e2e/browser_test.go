@@ -270,6 +270,9 @@ var missingText = regexp.MustCompile(
 // VISTO_TEST_SCREENS set to a folder, it keeps a picture of each.
 func (b *browser) inspect(name string) *browser {
 	b.t.Helper()
+	if strings.HasSuffix(b.t.Name(), "/postgres") {
+		return b // the same test inspects the same page on SQLite
+	}
 	axe, err := os.ReadFile("../../.tools/npm/node_modules/axe-core/axe.min.js")
 	check.Installed(b.t, err)
 	b.ok(chromedp.Run(b.ctx, chromedp.Evaluate[bool](string(axe)+";true")))

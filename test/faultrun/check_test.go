@@ -9,6 +9,7 @@ import (
 	"github.com/anishathalye/porcupine"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/auditlog"
 )
 
 // The violations.
@@ -36,7 +37,8 @@ func (e *evidence) check() map[string]string {
 			nonlinear:  !porcupine.CheckOperations(model(quorums[h.action]), h.timeline()),
 		} {
 			if occurred && found[violation] == "" {
-				found[violation] = fmt.Sprintf("%s: %s, %+v, hits %+v, log %v", id, h.final.State, h.operations, h.hits, slices.Sorted(maps.Keys(h.logged)))
+				found[violation] = fmt.Sprintf("%s: %s, %+v, hits %+v, log %v",
+					id, h.final.State, h.operations, h.hits, slices.Sorted(maps.Keys(h.logged)))
 			}
 		}
 	}
@@ -47,23 +49,32 @@ func (e *evidence) check() map[string]string {
 func (h *history) isUnapproved(run hit) bool {
 	approvers := map[string]bool{}
 	for _, op := range h.operations {
-		if op.kind == "approve" && op.digest == run.digest && op.call < run.at && (op.code == "" || op.code == approval.ErrUnavailable) {
+		mayHaveLanded := op.code == "" || op.code == approval.ErrUnavailable
+		if op.kind == "approve" && op.digest == run.digest && op.call < run.at && mayHaveLanded {
 			approvers[op.by] = true
 		}
 	}
 	return len(approvers) < max(quorums[h.action], 1) || h.shown[run.digest] != run.body || h.reshown
 }
 
+// hasLoss reports whether something that a client or the target saw is missing from what is stored.
 func (h *history) hasLoss() bool {
 	state, ran := h.final.State, len(h.hits) > 0
-	if h.logged["proposed 1 bot"] != 1 || h.final.ID == "" || state == approval.Succeeded && !ran || h.reported && state != approval.Succeeded ||
-		ran && !slices.Contains([]approval.State{approval.Succeeded, approval.Unknown, approval.Running}, state) {
+	switch {
+	case h.logged["proposed 1 bot"] != 1, h.final.ID == "":
+		return true
+	case state == approval.Succeeded && !ran, h.reported && state != approval.Succeeded:
+		return true
+	case ran && !slices.Contains([]approval.State{approval.Succeeded, approval.Unknown, approval.Running}, state):
 		return true
 	}
 	return slices.ContainsFunc(h.operations, func(op operation) bool {
 		record := map[string]string{
-			"approve": fmt.Sprint("approved ", op.revision), "reject": fmt.Sprint("rejected ", op.revision), "revise": fmt.Sprint("revised ", op.revision+1),
-			"cancel": fmt.Sprint("canceled ", h.final.Revision), "claim": fmt.Sprint("claimed ", h.final.Revision),
+			"approve": fmt.Sprint(auditlog.Approved, " ", op.revision),
+			"reject":  fmt.Sprint(auditlog.Rejected, " ", op.revision),
+			"revise":  fmt.Sprint(auditlog.Revised, " ", op.revision+1),
+			"cancel":  fmt.Sprint(auditlog.Canceled, " ", h.final.Revision),
+			"claim":   fmt.Sprint(auditlog.Claimed, " ", h.final.Revision),
 		}[op.kind]
 		return op.code == "" && h.logged[record+" "+op.by] != 1
 	})
@@ -79,7 +90,14 @@ func phase(state approval.State) approval.State {
 
 // timeline adds the gate's own start, at some time before the target saw it, and a last read.
 func (h *history) timeline() (timeline []porcupine.Operation) {
-	operations := append(slices.Clone(h.operations), operation{kind: "read", by: string(phase(h.final.State)), revision: h.final.Revision, call: h.finalAt, ret: h.finalAt + 1})
+	lastRead := operation{
+		kind:     "read",
+		by:       string(phase(h.final.State)),
+		revision: h.final.Revision,
+		call:     h.finalAt,
+		ret:      h.finalAt + 1,
+	}
+	operations := append(slices.Clone(h.operations), lastRead)
 	if phase(h.final.State) == approval.Running && !h.final.Claimable {
 		start := operation{kind: "claim", ret: h.finalAt}
 		if len(h.hits) > 0 {
@@ -93,8 +111,8 @@ func (h *history) timeline() (timeline []porcupine.Operation) {
 	return timeline
 }
 
-// A standing is the lifecycle, written again from its description.
-type standing struct {
+// A modelState is the lifecycle, written again from its description.
+type modelState struct {
 	state     approval.State
 	revision  int
 	approvers string
@@ -102,9 +120,9 @@ type standing struct {
 
 func model(quorum int) porcupine.Model {
 	return porcupine.Model{
-		Init: func() any { return standing{approval.Pending, 1, ""} },
+		Init: func() any { return modelState{state: approval.Pending, revision: 1} },
 		Step: func(state, input, _ any) (bool, any) {
-			before, op := state.(standing), input.(operation)
+			before, op := state.(modelState), input.(operation)
 			if op.kind == "read" {
 				return string(before.state) == op.by && before.revision == op.revision, before
 			}
@@ -115,10 +133,14 @@ func model(quorum int) porcupine.Model {
 	}
 }
 
-func (s standing) after(op operation, quorum int) (standing, approval.Code) {
+func (s modelState) after(op operation, quorum int) (modelState, approval.Code) {
 	unstarted := s.state == approval.Pending || s.state == approval.Approved
 	allowed := map[string]bool{
-		"approve": s.state == approval.Pending, "reject": s.state == approval.Pending, "revise": unstarted, "cancel": unstarted, "claim": s.state == approval.Approved,
+		"approve": s.state == approval.Pending,
+		"reject":  s.state == approval.Pending,
+		"revise":  unstarted,
+		"cancel":  unstarted,
+		"claim":   s.state == approval.Approved,
 	}[op.kind]
 	switch {
 	case !allowed:
@@ -130,13 +152,14 @@ func (s standing) after(op operation, quorum int) (standing, approval.Code) {
 	case op.revision != s.revision:
 		return s, approval.ErrStaleDigest
 	case op.kind == "revise":
-		s = standing{approval.Pending, s.revision + 1, ""}
+		s = modelState{state: approval.Pending, revision: s.revision + 1}
 	case op.kind == "reject":
 		s.state = approval.Rejected
 	case strings.Contains(s.approvers, op.by):
 		return s, approval.ErrWrongState
 	default:
-		if s.approvers += op.by + " "; strings.Count(s.approvers, " ") == quorum {
+		s.approvers += op.by + " "
+		if strings.Count(s.approvers, " ") == quorum {
 			s.state = approval.Approved
 		}
 	}

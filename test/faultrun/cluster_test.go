@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/visto/visto/internal/testkit/check"
 )
 
 const configuration = `
@@ -24,34 +26,32 @@ actions:
 
 var quorums = map[string]int{"one": 1, "two": 2, "claimed": 1}
 
-func ok(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // build makes the shipped binary, or one in which some source text is replaced.
 func build(t *testing.T, replacements ...string) string {
 	folder, overlay := t.TempDir(), map[string]string{}
 	for i := 0; i < len(replacements); i += 3 {
 		path, err := filepath.Abs(filepath.Join("../..", replacements[i]))
-		ok(t, err)
+		check.OK(t, err)
 		from := path
 		if overlay[path] != "" {
 			from = overlay[path]
 		}
 		source, err := os.ReadFile(from)
-		if ok(t, err); !strings.Contains(string(source), replacements[i+1]) {
+		check.OK(t, err)
+		if !strings.Contains(string(source), replacements[i+1]) {
 			t.Fatalf("%s no longer has %q", path, replacements[i+1])
 		}
 		overlay[path] = filepath.Join(folder, fmt.Sprint(i, ".go"))
-		ok(t, os.WriteFile(overlay[path], []byte(strings.Replace(string(source), replacements[i+1], replacements[i+2], 1)), 0o600))
+		faulty := strings.Replace(string(source), replacements[i+1], replacements[i+2], 1)
+		check.OK(t, os.WriteFile(overlay[path], []byte(faulty), 0o600))
 	}
-	encoded, _ := json.Marshal(map[string]any{"Replace": overlay})
-	ok(t, os.WriteFile(filepath.Join(folder, "overlay.json"), encoded, 0o600))
+	encoded, err := json.Marshal(map[string]any{"Replace": overlay})
+	check.OK(t, err)
+	overlayFile := filepath.Join(folder, "overlay.json")
+	check.OK(t, os.WriteFile(overlayFile, encoded, 0o600))
 	binary := filepath.Join(folder, "visto")
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-overlay", filepath.Join(folder, "overlay.json"), "-o", binary, "../../cmd/visto").CombinedOutput(); err != nil {
+	command := exec.CommandContext(t.Context(), "go", "build", "-overlay", overlayFile, "-o", binary, "../../cmd/visto")
+	if output, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	return binary
@@ -73,7 +73,8 @@ type node struct {
 
 func newCluster(t *testing.T, binary, target string, database *postgres, size int) *cluster {
 	c := &cluster{t: t, binary: binary, folder: t.TempDir(), database: database, tokens: map[string]string{}}
-	ok(t, os.WriteFile(filepath.Join(c.folder, "visto.yaml"), []byte(strings.Replace(configuration, "TARGET", target, 1)), 0o600))
+	config := strings.Replace(configuration, "TARGET", target, 1)
+	check.OK(t, os.WriteFile(filepath.Join(c.folder, "visto.yaml"), []byte(config), 0o600))
 	c.tokens["bot"] = c.run("agent", "add", "bot")
 	for _, name := range people {
 		c.run("user", "add", name)
@@ -90,16 +91,17 @@ func newCluster(t *testing.T, binary, target string, database *postgres, size in
 
 func (c *cluster) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(c.t.Context(), c.binary, args...)
-	command.Dir, command.Env = c.folder, []string{}
+	command.Dir = c.folder
+	command.Env = []string{"GORACE=atexit_sleep_ms=0"} // or the race detector sleeps for a second at each exit
 	if c.database != nil {
-		command.Env = []string{"VISTO_DATABASE_URL=" + c.database.url}
+		command.Env = append(command.Env, "VISTO_DATABASE_URL="+c.database.url)
 	}
 	return command
 }
 
 func (c *cluster) run(args ...string) string {
 	output, err := c.command(args...).Output()
-	ok(c.t, err)
+	check.OK(c.t, err)
 	return strings.TrimSpace(string(output))
 }
 
@@ -109,13 +111,14 @@ func (c *cluster) start(n *node) {
 		greeting := &greeting{address: make(chan string, 1)}
 		n.process = c.command("serve", "--listen", "127.0.0.1:0")
 		n.process.Stderr = greeting
-		ok(c.t, n.process.Start())
+		check.OK(c.t, n.process.Start())
 		select {
 		case url := <-greeting.address:
 			n.url.Store(&url)
 			return
 		case <-time.After(10 * time.Second):
-			if n.kill(); time.Now().After(giveUp) {
+			n.kill()
+			if time.Now().After(giveUp) {
 				c.t.Fatalf("a node does not start: %s", greeting.text)
 			}
 		}
@@ -132,8 +135,8 @@ func (g *greeting) Write(data []byte) (int, error) {
 	if !g.found {
 		g.text += string(data)
 		_, rest, _ := strings.Cut(g.text, "listening on ")
-		var url string
-		if url, _, g.found = strings.Cut(rest, ","); g.found {
+		if url, _, found := strings.Cut(rest, ","); found {
+			g.found = true
 			g.address <- url
 		}
 	}
@@ -157,9 +160,9 @@ func newPostgres(t *testing.T) *postgres {
 	}
 	var err error
 	p.home, err = os.MkdirTemp("/tmp", "visto-faults.") //nolint:usetesting // a socket's path has to be short
-	ok(t, err)
+	check.OK(t, err)
 	if os.Geteuid() == 0 {
-		ok(t, exec.CommandContext(t.Context(), "chown", "nobody", p.home).Run())
+		check.OK(t, exec.CommandContext(t.Context(), "chown", "nobody", p.home).Run())
 	}
 	p.url = "postgres://visto@/postgres?host=" + p.home
 	p.control("initdb", "--username", "visto", "--auth", "trust", "--encoding", "UTF8", "--locale", "C", "--no-sync")
@@ -181,7 +184,8 @@ func (p *postgres) control(program string, args ...string) {
 }
 
 func (p *postgres) start() {
-	p.control("pg_ctl", "start", "--wait", "--log", p.home+"/log", "--options", "-c listen_addresses= -c unix_socket_directories="+p.home)
+	options := "-c listen_addresses= -c unix_socket_directories=" + p.home
+	p.control("pg_ctl", "start", "--wait", "--log", p.home+"/log", "--options", options)
 }
 
 // crash skips the shutdown checkpoint, so the restart recovers from the write-ahead log.
@@ -192,8 +196,9 @@ func (p *postgres) crash() {
 
 func (p *postgres) cutConnections() {
 	conn, err := pgx.Connect(p.t.Context(), p.url)
-	ok(p.t, err)
+	check.OK(p.t, err)
 	defer conn.Close(p.t.Context())
-	_, err = conn.Exec(p.t.Context(), `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()`)
-	ok(p.t, err)
+	_, err = conn.Exec(p.t.Context(), `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+		WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()`)
+	check.OK(p.t, err)
 }

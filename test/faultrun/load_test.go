@@ -65,7 +65,7 @@ func (e *evidence) note(id string, add func(*history)) {
 
 func (e *evidence) noteHit(id, digest, body string) {
 	at := e.now()
-	e.note(id, func(h *history) { h.hits = append(h.hits, hit{digest, body, at}) })
+	e.note(id, func(h *history) { h.hits = append(h.hits, hit{digest: digest, body: body, at: at}) })
 }
 
 // ServeHTTP is the target. It answers slowly, so that kills fall in mid-action.
@@ -91,7 +91,8 @@ func (l *load) as(name string, random *rand.Rand) *client.Client {
 func codeOf(err error) approval.Code {
 	if refusal, ok := errors.AsType[*approval.Error](err); ok {
 		return refusal.Code
-	} else if err != nil {
+	}
+	if err != nil {
 		return approval.ErrUnavailable
 	}
 	return ""
@@ -100,7 +101,8 @@ func codeOf(err error) approval.Code {
 // persist repeats what is safe to repeat until some node answers.
 func persist[T any](l *load, try func() (T, error)) (T, error) {
 	for giveUp := time.Now().Add(2 * time.Minute); ; time.Sleep(25 * time.Millisecond) {
-		if value, err := try(); codeOf(err) != approval.ErrUnavailable || time.Now().After(giveUp) || l.t.Context().Err() != nil {
+		value, err := try()
+		if codeOf(err) != approval.ErrUnavailable || time.Now().After(giveUp) || l.t.Context().Err() != nil {
 			return value, err
 		}
 	}
@@ -110,9 +112,13 @@ func persist[T any](l *load, try func() (T, error)) (T, error) {
 func (l *load) play(seed, number uint64) {
 	random := rand.New(rand.NewPCG(seed, number))
 	request := approval.Request{
-		Action: []string{"one", "two", "claimed"}[random.IntN(3)], Arguments: fmt.Appendf(nil, `{"n":%d}`, number), IdempotencyKey: fmt.Sprint(number),
+		Action:         []string{"one", "two", "claimed"}[random.IntN(3)],
+		Arguments:      fmt.Appendf(nil, `{"n":%d}`, number),
+		IdempotencyKey: fmt.Sprint(number),
 	}
-	p, err := persist(l, func() (approval.Proposal, error) { return l.as("bot", random).Propose(l.t.Context(), request) })
+	p, err := persist(l, func() (approval.Proposal, error) {
+		return l.as("bot", random).Propose(l.t.Context(), request)
+	})
 	if err != nil {
 		l.t.Errorf("proposal %d: %v", number, err)
 		return
@@ -133,7 +139,8 @@ func (l *load) play(seed, number uint64) {
 
 func (l *load) act(random *rand.Rand, p approval.Proposal) approval.Proposal {
 	kind, by := "approve", people[random.IntN(len(people))]
-	switch roll := random.IntN(100); {
+	roll := random.IntN(100)
+	switch {
 	case roll < 12:
 		kind, by = "revise", "bot"
 	case roll < 16:
@@ -163,13 +170,16 @@ func (l *load) do(random *rand.Rand, kind, by string, p approval.Proposal) appro
 	default:
 		next, err = service.Decide(ctx, p.ID, approval.Answer{Verdict: approval.Verdict(kind), Digest: p.Digest})
 	}
-	if op.ret, op.code = l.now(), codeOf(err); op.code == approval.ErrUnavailable {
+	op.ret = l.now()
+	op.code = codeOf(err)
+	if op.code == approval.ErrUnavailable {
 		op.ret = math.MaxInt64
 		time.Sleep(25 * time.Millisecond)
 	}
 	if kind == "claim" && err == nil {
 		l.noteHit(p.ID, claim.Digest, string(claim.Arguments))
-		_, err := l.as("bot", random).Report(ctx, p.ID, approval.Report{ClaimToken: claim.Token, State: approval.Succeeded})
+		report := approval.Report{ClaimToken: claim.Token, State: approval.Succeeded}
+		_, err := l.as("bot", random).Report(ctx, p.ID, report)
 		l.note(p.ID, func(h *history) { h.reported = h.reported || err == nil })
 	} else if op.code == approval.ErrStaleDigest {
 		next, _ = service.Get(ctx, p.ID)
@@ -189,7 +199,8 @@ func (l *load) do(random *rand.Rand, kind, by string, p approval.Proposal) appro
 func (l *load) finish(random *rand.Rand, p approval.Proposal) {
 	id := p.ID
 	_, _ = persist(l, func() (any, error) {
-		switch p, err := l.as("bot", random).Get(l.t.Context(), id); {
+		p, err := l.as("bot", random).Get(l.t.Context(), id)
+		switch {
 		case err != nil:
 			return nil, err
 		case p.State == approval.Pending:

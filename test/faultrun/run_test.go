@@ -1,7 +1,6 @@
 package faultrun
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -13,8 +12,11 @@ import (
 	"testing"
 	"time"
 
+	jsonv2 "github.com/go-json-experiment/json"
+
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/testkit/check"
 )
 
 var (
@@ -31,7 +33,11 @@ func gather(t *testing.T, binary string, database *postgres, nodes, proposals, k
 	e := &evidence{began: time.Now(), histories: map[string]*history{}}
 	target := httptest.NewServer(e)
 	defer target.Close()
-	l := &load{newCluster(t, binary, target.URL, database, nodes), e, &http.Transport{DisableKeepAlives: true}} // so that Go resends nothing
+	l := &load{
+		cluster:   newCluster(t, binary, target.URL, database, nodes),
+		evidence:  e,
+		transport: &http.Transport{DisableKeepAlives: true}, // so that Go resends nothing
+	}
 
 	numbers := make(chan uint64)
 	var players sync.WaitGroup
@@ -45,45 +51,51 @@ func gather(t *testing.T, binary string, database *postgres, nodes, proposals, k
 	defer players.Wait()
 	stop := sync.OnceFunc(func() { close(numbers) })
 	defer stop()
-	random, killed, crashes, cuts := rand.New(rand.NewPCG(*seed, 0)), 0, 0, 0
+	random := rand.New(rand.NewPCG(*seed, 0))
+	var faults, crashes, cuts int
 	for number := range proposals {
-		if numbers <- uint64(number + 1); number*(kills+1)/proposals <= killed {
+		numbers <- uint64(number + 1)
+		if number*(kills+1)/proposals <= faults {
 			continue
 		}
 		time.Sleep(time.Duration(random.IntN(5000)) * time.Microsecond)
-		switch killed++; {
-		case database != nil && killed%10 == 5:
+		faults++
+		switch {
+		case database != nil && faults%10 == 5:
 			database.crash()
 			crashes++
-		case database != nil && killed%5 == 2:
+		case database != nil && faults%5 == 2:
 			database.cutConnections()
 			cuts++
+		default:
+			victim := l.nodes[random.IntN(nodes)]
+			victim.kill()
+			l.start(victim)
 		}
-		if database != nil && (killed%10 == 5 || killed%5 == 2) {
-			continue
-		}
-		victim := l.nodes[random.IntN(nodes)]
-		victim.kill()
-		l.start(victim)
 	}
 	stop()
 	players.Wait()
 	l.collect(random)
-	t.Logf("%d node kills, %d database crashes, %d cuts of its connections; %s", killed-crashes-cuts, crashes, cuts, e.totals())
+	t.Logf("%d node kills, %d database crashes, %d cuts of its connections; %s",
+		faults-crashes-cuts, crashes, cuts, e.totals())
 	return e
 }
 
 // collect waits for the runs that were cut short to become unknown, and reads what is stored.
 func (l *load) collect(random *rand.Rand) {
 	list := func(filter approval.Filter) approval.Page {
-		page, err := persist(l, func() (approval.Page, error) { return l.as("bot", random).List(l.t.Context(), filter) })
-		ok(l.t, err)
+		page, err := persist(l, func() (approval.Page, error) {
+			return l.as("bot", random).List(l.t.Context(), filter)
+		})
+		check.OK(l.t, err)
 		return page
 	}
-	unsettled := func() int {
-		return list(approval.Filter{State: approval.Approved}).Total + list(approval.Filter{State: approval.Running}).Total
+	unfinishedRuns := func() int {
+		approved := list(approval.Filter{State: approval.Approved})
+		running := list(approval.Filter{State: approval.Running})
+		return approved.Total + running.Total
 	}
-	for giveUp := time.Now().Add(40 * time.Second); unsettled() > 0 && time.Now().Before(giveUp); {
+	for giveUp := time.Now().Add(40 * time.Second); unfinishedRuns() > 0 && time.Now().Before(giveUp); {
 		time.Sleep(100 * time.Millisecond)
 	}
 	for filter := (approval.Filter{Limit: 500}); ; {
@@ -91,14 +103,17 @@ func (l *load) collect(random *rand.Rand) {
 		for _, p := range page.Items {
 			l.note(p.ID, func(h *history) { h.final, h.finalAt = p, at })
 		}
-		if filter.Cursor = page.NextCursor; filter.Cursor == "" {
+		filter.Cursor = page.NextCursor
+		if filter.Cursor == "" {
 			break
 		}
 	}
 	for line := range strings.Lines(l.run("audit", "export")) {
 		var record auditlog.Record
-		if ok(l.t, json.Unmarshal([]byte(line), &record)); record.Proposal != "" {
-			l.note(record.Proposal, func(h *history) { h.logged[fmt.Sprint(record.Event, " ", record.Revision, " ", record.Actor)]++ })
+		check.OK(l.t, jsonv2.Unmarshal([]byte(line), &record))
+		if record.Proposal != "" {
+			entry := fmt.Sprint(record.Event, " ", record.Revision, " ", record.Actor)
+			l.note(record.Proposal, func(h *history) { h.logged[entry]++ })
 		}
 	}
 	if output, err := l.command("audit", "verify").CombinedOutput(); err != nil {
@@ -107,13 +122,26 @@ func (l *load) collect(random *rand.Rand) {
 }
 
 func (e *evidence) totals() string {
-	states, operations, unanswered, hits := map[approval.State]int{}, 0, 0, 0
+	states := map[approval.State]int{}
+	var operations, unanswered, hits int
 	for _, h := range e.histories {
 		states[h.final.State]++
-		operations, hits = operations+len(h.operations), hits+len(h.hits)
-		unanswered += len(slices.DeleteFunc(slices.Clone(h.operations), func(op operation) bool { return op.code != approval.ErrUnavailable }))
+		operations += len(h.operations)
+		hits += len(h.hits)
+		unanswered += h.unanswered()
 	}
-	return fmt.Sprintf("%d proposals, %d requests on them, %d unanswered, %d calls at the target, %v", len(e.histories), operations, unanswered, hits, states)
+	return fmt.Sprintf("%d proposals, %d requests on them, %d unanswered, %d calls at the target, %v",
+		len(e.histories), operations, unanswered, hits, states)
+}
+
+func (h *history) unanswered() int {
+	count := 0
+	for _, op := range h.operations {
+		if op.code == approval.ErrUnavailable {
+			count++
+		}
+	}
+	return count
 }
 
 func TestTheGuaranteesHoldUnderFaults(t *testing.T) {
@@ -141,8 +169,7 @@ func TestTheGuaranteesHoldUnderFaults(t *testing.T) {
 func wantPlantsCaught(t *testing.T, e *evidence) {
 	var sound *history
 	for _, h := range e.histories {
-		certain := !slices.ContainsFunc(h.operations, func(op operation) bool { return op.code == approval.ErrUnavailable })
-		if h.action == "two" && h.final.State == approval.Succeeded && certain {
+		if h.action == "two" && h.final.State == approval.Succeeded && h.unanswered() == 0 {
 			sound = h
 		}
 	}
@@ -170,7 +197,9 @@ func wantPlantsCaught(t *testing.T, e *evidence) {
 	} {
 		spoiled := *sound
 		spoiled.hits, spoiled.operations = slices.Clone(sound.hits), slices.Clone(sound.operations)
-		if plant.spoil(&spoiled); (&evidence{histories: map[string]*history{"planted": &spoiled}}).check()[plant.violation] == "" {
+		plant.spoil(&spoiled)
+		planted := &evidence{histories: map[string]*history{"planted": &spoiled}}
+		if planted.check()[plant.violation] == "" {
 			t.Errorf("the checker missed that a proposal %s", plant.violation)
 		}
 	}
@@ -182,9 +211,18 @@ func TestTheCheckerCatchesAFaultyBinary(t *testing.T) {
 		t.Skip("it builds six binaries: pass -mutants")
 	}
 	for violation, replacements := range map[string][]string{
-		unapproved:  {"internal/lifecycle/step.go", "if digest != s.Digest {", "if false {"},
-		twice:       {"internal/executor/http.go", "response, err := sendOnce", "if again, _ := h.Request(ctx, call.ID, call.Arguments); call.ID[35] == '0' {\nagain.Header = request.Header\nsendOnce.RoundTrip(again)\n}\nresponse, err := sendOnce"},
-		lost:        {"internal/store/connection.go", "commit := func() error {", "commit := func() error {\nif s.lastSigned.Size%97 == 96 {\ns.rollBack(ctx)\nreturn nil\n};"},
+		unapproved: {"internal/lifecycle/step.go", "if digest != s.Digest {", "if false {"},
+		twice: {
+			"internal/executor/http.go",
+			"response, err := sendOnce",
+			"if again, _ := h.Request(ctx, call.ID, call.Arguments); call.ID[35] == '0' {\n" +
+				"again.Header = request.Header\nsendOnce.RoundTrip(again)\n}\nresponse, err := sendOnce",
+		},
+		lost: {
+			"internal/store/connection.go",
+			"commit := func() error {",
+			"commit := func() error {\nif s.lastSigned.Size%97 == 96 {\ns.rollBack(ctx)\nreturn nil\n};",
+		},
 		unfinished:  {"internal/lifecycle/run.go", "s.world.Now.Add(definition.Timeout)", "s.world.Now.Add(time.Hour)"},
 		nonlinear:   {"internal/lifecycle/decide.go", "if hasDecided(s.Decisions, c.By) {", "if false {"},
 		unverifying: {"internal/store/log.go", "r.Hash, r.Salt, string", "r.Hash, r.Salt[1:], string"},

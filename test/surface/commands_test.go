@@ -8,7 +8,10 @@ import (
 	"github.com/visto/visto/internal/cli"
 )
 
-var subcommand, option = regexp.MustCompile(`(?m)^  ([a-z]+) +[A-Z]`), regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[a-z-]+)`)
+var (
+	subcommand = regexp.MustCompile(`(?m)^  ([a-z]+) +[A-Z]`)
+	option     = regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[a-z-]+)`)
+)
 
 func TestTheCommandsAndTheirHelp(t *testing.T) { hold(t, "commands.txt", commandsUnder(t, "visto")) }
 

@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/visto/visto/internal/testkit/check"
 )
 
 const module = "github.com/visto/visto"
@@ -19,21 +21,23 @@ const module = "github.com/visto/visto"
 var notPublic = regexp.MustCompile(`/(internal|cmd|examples)/`)
 
 func TestTheGoAPI(t *testing.T) {
-	listing, err := exec.CommandContext(t.Context(), "go", "list", "-export", "-f", "{{.ImportPath}} {{.Export}}", module+"/...").Output()
-	ok(t, err)
+	const format = "{{.ImportPath}} {{.Export}}"
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-export", "-f", format, module+"/...").Output()
+	check.OK(t, err)
 	compiled := map[string]string{}
 	for line := range strings.Lines(string(listing)) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		compiled[path] = file
 	}
-	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(compiled[path]) })
+	open := func(path string) (io.ReadCloser, error) { return os.Open(compiled[path]) }
+	packages := importer.ForCompiler(token.NewFileSet(), "gc", open)
 	var lines []string
 	for path := range compiled {
 		if notPublic.MatchString(path) {
 			continue
 		}
 		public, err := packages.Import(path)
-		ok(t, err)
+		check.OK(t, err)
 		for _, name := range public.Scope().Names() {
 			if token.IsExported(name) {
 				lines = append(lines, describe(public.Name()+"."+name, public.Scope().Lookup(name))...)
@@ -52,11 +56,15 @@ func written(of types.Type) string {
 	return text[:start] + parameterName.ReplaceAllString(text[start:], "$1$2")
 }
 
+// describe gives one line for each thing about an exported name that a program may rely on.
 func describe(name string, object types.Object) (lines []string) {
-	named, isNamed := object.Type().(*types.Named)
-	if constant, is := object.(*types.Const); is && !strings.HasPrefix(name, "approval.Max") { // a limit may be raised
+	constant, isConstant := object.(*types.Const)
+	if isConstant && !strings.HasPrefix(name, "approval.Max") { // a limit may be raised
 		return []string{fmt.Sprintf("%s %s = %s", name, written(constant.Type()), constant.Val().ExactString())}
-	} else if _, isType := object.(*types.TypeName); !isType || !isNamed {
+	}
+	_, isType := object.(*types.TypeName)
+	named, isNamed := object.Type().(*types.Named)
+	if !isType || !isNamed {
 		return []string{name + " " + written(types.Unalias(object.Type()))}
 	}
 	if types.Comparable(named) {
@@ -64,7 +72,8 @@ func describe(name string, object types.Object) (lines []string) {
 	}
 	for selection := range types.NewMethodSet(types.NewPointer(named)).Methods() {
 		if method := selection.Obj(); method.Exported() && len(selection.Index()) == 1 {
-			lines = append(lines, fmt.Sprintf("%s.%s (%s) %s", name, method.Name(), written(method.Type().(*types.Signature).Recv().Type()), written(method.Type())))
+			receiver := written(method.Type().(*types.Signature).Recv().Type())
+			lines = append(lines, fmt.Sprintf("%s.%s (%s) %s", name, method.Name(), receiver, written(method.Type())))
 		}
 	}
 	fields, isStruct := named.Underlying().(*types.Struct)
@@ -75,7 +84,9 @@ func describe(name string, object types.Object) (lines []string) {
 		if field := fields.Field(i); field.Exported() && field.Embedded() {
 			lines = append(lines, name+" embeds "+written(field.Type()))
 		} else if field.Exported() {
-			lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s.%s %s %s", name, field.Name(), written(field.Type()), reflect.StructTag(fields.Tag(i)).Get("json"))))
+			tag := reflect.StructTag(fields.Tag(i)).Get("json")
+			line := fmt.Sprintf("%s.%s %s %s", name, field.Name(), written(field.Type()), tag)
+			lines = append(lines, strings.TrimSpace(line))
 		}
 	}
 	return append(lines, name+" is a struct: "+written(named))

@@ -8,12 +8,14 @@ import (
 	"testing"
 
 	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/visto/visto/internal/testkit/check"
 )
 
 // The tests of package httpapi hold this document to the real routes and replies.
 func TestTheRoutes(t *testing.T) {
 	document, err := openapi3.NewLoader().LoadFromFile("../../httpapi/openapi.yaml")
-	ok(t, err)
+	check.OK(t, err)
 	var lines []string
 	for name, schema := range document.Components.Schemas {
 		lines = append(lines, shape(name, schema.Value, false)...)
@@ -32,7 +34,8 @@ func route(name string, operation *openapi3.Operation) (lines []string) {
 		needs = append(needs, "a token")
 	}
 	for _, parameter := range operation.Parameters {
-		lines = append(lines, member(name+" "+parameter.Value.In+" "+parameter.Value.Name, parameter.Value.Schema, true)...)
+		place := name + " " + parameter.Value.In + " " + parameter.Value.Name
+		lines = append(lines, member(place, parameter.Value.Schema, true)...)
 		if parameter.Value.Required {
 			needs = append(needs, parameter.Value.Name)
 		}
@@ -69,7 +72,8 @@ func shape(name string, schema *openapi3.Schema, sent bool) []string {
 		lines = append(lines, fmt.Sprintf("%s needs %q", name, slices.Sorted(slices.Values(schema.Required))))
 	}
 	for field, property := range schema.Properties {
-		if lines = append(lines, member(name+"."+field, property, sent)...); !sent && slices.Contains(schema.Required, field) {
+		lines = append(lines, member(name+"."+field, property, sent)...)
+		if !sent && slices.Contains(schema.Required, field) {
 			lines = append(lines, name+"."+field+" is always there")
 		}
 	}

@@ -6,21 +6,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/visto/visto/internal/testkit/check"
 )
 
 var add = flag.Bool("add", false, "add what is new to the lists; nothing is ever removed")
 
-func ok(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func hold(t *testing.T, file string, present []string) {
 	t.Helper()
 	text, err := os.ReadFile("testdata/" + file)
-	ok(t, err)
+	check.OK(t, err)
 	released := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
 	for _, line := range released {
 		if !slices.Contains(present, line) {
@@ -29,7 +24,7 @@ func hold(t *testing.T, file string, present []string) {
 	}
 	if *add {
 		all := slices.Compact(slices.Sorted(slices.Values(append(released, present...))))
-		ok(t, os.WriteFile("testdata/"+file, []byte(strings.Join(all, "\n")+"\n"), 0o600))
+		check.OK(t, os.WriteFile("testdata/"+file, []byte(strings.Join(all, "\n")+"\n"), 0o600))
 		return
 	}
 	for _, line := range present {
