@@ -18,7 +18,7 @@ import (
 
 const module = "github.com/visto/visto"
 
-var notPublic = regexp.MustCompile(`/(internal|cmd|examples)/`)
+var notPublic = regexp.MustCompile(`/(internal|cmd|examples|test)/`)
 
 func TestTheGoAPI(t *testing.T) {
 	const format = "{{.ImportPath}} {{.Export}}"
