@@ -38,25 +38,26 @@ type Options struct {
 
 // New returns the handler. Without a Person it lets nobody in.
 func New(gate *visto.Gate, options Options) http.Handler {
-	if options.Person == nil {
+	person := options.Person
+	if person == nil {
 		cmp.Or(options.Logger, slog.Default()).Warn("the inbox has no Options.Person, so it lets nobody in")
+		person = func(*http.Request) (approval.Principal, error) { return approval.Principal{}, nil }
 	}
+	prefix := path.Join("/", options.Prefix)
 	var site *web.Site
+	signIn := func(next string) string {
+		if options.SignIn == nil {
+			return ""
+		}
+		return options.SignIn(site.URL(next))
+	}
 	site = web.New(web.Options{
-		Public: &url.URL{Path: path.Join("/", options.Prefix)}, Language: options.Language, Logger: options.Logger,
-		Person: func(r *http.Request) (approval.Principal, error) {
-			if options.Person == nil {
-				return approval.Principal{}, nil
-			}
-			return options.Person(r)
-		},
-		SignIn: func(next string) string {
-			if options.SignIn == nil {
-				return ""
-			}
-			return options.SignIn(site.URL(next))
-		},
+		Public:   &url.URL{Path: prefix},
+		Person:   person,
+		SignIn:   signIn,
+		Language: options.Language,
+		Logger:   options.Logger,
 	})
 	review.Mount(site, gate, review.Service{})
-	return web.UnderPath(site.Public.Path, site)
+	return web.UnderPath(prefix, site)
 }

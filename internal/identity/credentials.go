@@ -3,16 +3,22 @@ package identity
 import (
 	"context"
 	"errors"
+	"fmt"
+	"net"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	jsonv2 "github.com/go-json-experiment/json"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/freshstack"
 	"github.com/visto/visto/internal/lang"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/store"
+	"github.com/visto/visto/internal/visible"
 )
 
 // The kinds of credential.
@@ -26,13 +32,15 @@ const (
 	kindInvitation = "invitation"
 	kindChallenge  = "challenge"
 	kindFlow       = "flow"    // a sign-in that is under way at the identity provider
-	kindSubject    = "subject" // who a person is there
+	kindSubject    = "subject" // who a person is at the identity provider
 )
 
-// revocable leaves out the subject, so that a disabled person cannot come back under a new name.
-var revocable = []string{KindToken, KindPasskey, kindPassword, kindSession, kindProof, kindInvitation, kindChallenge}
+// revokedByDisabling leaves out the subject, so that a disabled person cannot come back under a new name.
+var revokedByDisabling = []string{
+	KindToken, KindPasskey, kindPassword, kindSession, kindProof, kindInvitation, kindChallenge,
+}
 
-// The ways in which someone who is signing in is turned away.
+// The ways in which someone who is signing in is refused.
 const (
 	ErrWrongPassword  lang.Refusal = "wrong_password"
 	ErrWeakPassword   lang.Refusal = "weak_password"
@@ -48,84 +56,124 @@ const (
 	ErrNotAdmitted    lang.Refusal = "not_admitted"
 )
 
+// A newCredential is one that is about to be stored.
+type newCredential struct {
+	kind, account string
+	// presented is what its holder will present. Only its hash is stored.
+	presented string
+	// lifetime is zero for a credential that lasts until it is removed.
+	lifetime time.Duration
+	data     any
+}
+
+func saveCredential(ctx context.Context, tx *store.AccountTx, c newCredential) error {
+	data, err := jsonv2.Marshal(c.data)
+	if err != nil {
+		return err
+	}
+	stored := store.Credential{Hash: secret.Hash(c.presented), Kind: c.kind, Account: c.account, Data: data}
+	if c.lifetime > 0 {
+		stored.ExpiresAt = tx.Time.Add(c.lifetime)
+	}
+	return tx.SaveCredential(ctx, stored)
+}
+
+// addCredential stores a credential in a transaction of its own. It is for those that need no log record.
+func (d *Directory) addCredential(ctx context.Context, c newCredential) error {
+	return d.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error {
+		return saveCredential(ctx, tx, c)
+	})
+}
+
+// A storedCredential is a credential with its data decoded.
+type storedCredential[Data any] struct {
+	store.Credential
+	data Data
+}
+
+// findCredential returns the credential that was presented. If there is none or it has expired, the error is refusal.
+func findCredential[Data any](
+	ctx context.Context, from store.Reader, kind, presented string, refusal error,
+) (storedCredential[Data], error) {
+	credential, err := from.Credential(ctx, kind, presented)
+	if errors.Is(err, store.ErrNotFound) {
+		return storedCredential[Data]{}, refusal
+	}
+	if err != nil {
+		return storedCredential[Data]{}, err
+	}
+	found := storedCredential[Data]{Credential: credential}
+	err = jsonv2.Unmarshal(credential.Data, &found.data)
+	return found, err
+}
+
+// consumeCredential is findCredential for what works only once. The credential is gone even if what follows fails.
+func consumeCredential[Data any](
+	ctx context.Context, s store.Accounts, kind, presented string, refusal error,
+) (storedCredential[Data], error) {
+	// The first read is outside the transaction, so that made-up credentials cannot hold up the writer.
+	found, err := findCredential[Data](ctx, s.Reader, kind, presented, refusal)
+	if err != nil {
+		return found, err
+	}
+	err = s.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error {
+		// Of two requests that race, only one still finds it here.
+		if _, err := findCredential[Data](ctx, tx.Reader, kind, presented, refusal); err != nil {
+			return err
+		}
+		return tx.RemoveCredential(ctx, found.Hash)
+	})
+	return found, err
+}
+
 // A Credential is what may be shown of a token or a passkey.
 type Credential struct {
 	ID        string    `json:"id"`
 	CreatedAt time.Time `json:"created_at"`
 }
 
-// keep stores the hash of what will be presented. A zero lifetime is for good.
-func keep(ctx context.Context, tx *store.AccountTx, kind, presented, account string, lifetime time.Duration, data any) error {
-	c := store.Credential{Hash: secret.Hash(presented), Kind: kind, Account: account}
-	if lifetime > 0 {
-		c.ExpiresAt = tx.Time.Add(lifetime)
-	}
-	var err error
-	if c.Data, err = json.Marshal(data); err != nil {
-		return err
-	}
-	return tx.SaveCredential(ctx, c)
-}
-
-// lookUp returns a credential and its data, or the refusal if there is none.
-func lookUp[Data any](ctx context.Context, from store.Reader, kind, presented string, refusal error) (c store.Credential, data Data, err error) {
-	if c, err = from.Credential(ctx, kind, presented); err == nil {
-		err = json.Unmarshal(c.Data, &data)
-	} else if errors.Is(err, store.ErrNotFound) {
-		err = refusal
-	}
-	return c, data, err
-}
-
-// spend is lookUp for what works once. It is gone even if what follows fails.
-func spend[Data any](ctx context.Context, s store.Accounts, kind, presented string, refusal error) (c store.Credential, data Data, err error) {
-	if _, _, err := lookUp[Data](ctx, s.Reader, kind, presented, refusal); err != nil {
-		return c, data, err // strangers do not get to hold up the writer
-	}
-	err = s.Write(ctx, func(ctx context.Context, tx *store.AccountTx) (err error) {
-		if c, data, err = lookUp[Data](ctx, tx.Reader, kind, presented, refusal); err != nil {
-			return err
-		}
-		return tx.RemoveCredential(ctx, c.Hash)
-	})
-	return c, data, err
-}
-
-// active returns an account that is not disabled, or the refusal.
-func active(ctx context.Context, from store.Reader, name string, refusal error) (Account, error) {
-	account, err := from.Account(ctx, name)
-	if errors.Is(err, store.ErrNotFound) || err == nil && account.Disabled {
-		return Account{}, refusal
-	}
-	return account, err
-}
-
 // Credentials lists an account's tokens or passkeys, oldest first.
 func (d *Directory) Credentials(ctx context.Context, ref Ref, kind string) ([]Credential, error) {
 	stored, err := d.store.Credentials(ctx, ref.Name, kind)
+	if err != nil {
+		return nil, err
+	}
 	listed := make([]Credential, len(stored))
 	for i, credential := range stored {
-		listed[i] = Credential{secret.ID(credential.Hash), credential.CreatedAt}
+		listed[i] = Credential{ID: secret.ID(credential.Hash), CreatedAt: credential.CreatedAt}
 	}
-	return listed, err
+	return listed, nil
 }
 
-// Revoke removes the account's token or passkey with an id or, if id is empty, all of that kind.
+var revocationEvents = map[string]auditlog.Event{
+	KindToken:   auditlog.TokenRevoked,
+	KindPasskey: auditlog.PasskeyRevoked,
+}
+
+// Revoke removes the account's token or passkey that has an id or, if id is empty, all of that kind.
 func (d *Directory) Revoke(ctx context.Context, by approval.Principal, ref Ref, kind, id string) error {
-	return d.write(ctx, ref, func(ctx context.Context, tx *store.AccountTx, account Account) error {
+	event, ok := revocationEvents[kind]
+	if !ok {
+		return fmt.Errorf("a credential of the kind %q cannot be revoked", kind)
+	}
+	return d.update(ctx, ref, func(ctx context.Context, tx *store.AccountTx, account Account) error {
 		credentials, err := tx.Credentials(ctx, account.Name, kind)
 		if err != nil {
 			return err
 		}
-		credentials = slices.DeleteFunc(credentials, func(c store.Credential) bool { return id != "" && secret.ID(c.Hash) != id })
-		if len(credentials) == 0 && id != "" {
-			return approval.ErrNotFound.Errorf("%s has no %s with that id", account.Name, kind)
+		if id != "" {
+			hasOtherID := func(c store.Credential) bool { return secret.ID(c.Hash) != id }
+			credentials = slices.DeleteFunc(credentials, hasOtherID)
+			if len(credentials) == 0 {
+				return approval.ErrNotFound.Errorf("%s has no %s with that id", account.Name, kind)
+			}
 		}
 		for _, credential := range credentials {
 			if err := tx.RemoveCredential(ctx, credential.Hash); err != nil {
 				return err
 			}
-			if err := record(tx, by, auditlog.Event(kind+"_revoked"), account, auditlog.Details{"id": secret.ID(credential.Hash)}); err != nil {
+			details := auditlog.Details{"id": secret.ID(credential.Hash)}
+			if err := logEvent(tx, by, event, account, details); err != nil {
 				return err
 			}
 		}
@@ -133,17 +181,112 @@ func (d *Directory) Revoke(ctx context.Context, by approval.Principal, ref Ref, 
 	})
 }
 
-// Ways are how a person can prove who they are.
-type Ways struct{ Password, Passkey, Provider bool }
+// Methods are the ways in which a person can sign in.
+type Methods struct{ Password, Passkey, Provider bool }
 
-// Ways returns those of the named person.
-func (d *Directory) Ways(ctx context.Context, name string) (ways Ways, err error) {
-	for kind, has := range map[string]*bool{kindPassword: &ways.Password, KindPasskey: &ways.Passkey, kindSubject: &ways.Provider} {
+// Methods returns those of the named person.
+func (d *Directory) Methods(ctx context.Context, name string) (Methods, error) {
+	has := map[string]bool{}
+	for _, kind := range []string{kindPassword, KindPasskey, kindSubject} {
 		credentials, err := d.store.Credentials(ctx, name, kind)
 		if err != nil {
-			return ways, err
+			return Methods{}, err
 		}
-		*has = len(credentials) > 0
+		has[kind] = len(credentials) > 0
 	}
-	return ways, nil
+	return Methods{Password: has[kindPassword], Passkey: has[KindPasskey], Provider: has[kindSubject]}, nil
+}
+
+// NewToken returns a further token for an account. Only its hash is stored.
+func (d *Directory) NewToken(ctx context.Context, by approval.Principal, ref Ref) (string, error) {
+	token := secret.NewToken(string(ref.Kind))
+	err := d.update(ctx, ref, func(ctx context.Context, tx *store.AccountTx, account Account) error {
+		if err := checkEnabled(account); err != nil {
+			return err
+		}
+		credential := newCredential{kind: KindToken, account: account.Name, presented: token}
+		if err := saveCredential(ctx, tx, credential); err != nil {
+			return err
+		}
+		return logEvent(tx, by, auditlog.TokenAdded, account, auditlog.Details{"id": secret.ID(secret.Hash(token))})
+	})
+	if err != nil {
+		return "", err
+	}
+	return token, nil
+}
+
+// Caller authenticates a request's bearer token. Nothing is cached, so a revocation holds at once on every node. A
+// valid token is never refused for the failures of others, who may share its address.
+func (d *Directory) Caller(r *http.Request) (approval.Principal, error) {
+	header := strings.Fields(r.Header.Get("Authorization"))
+	if len(header) != 2 || !strings.EqualFold(header[0], "Bearer") {
+		return approval.Principal{}, approval.ErrUnauthenticated.Errorf(
+			`send a token in the header "Authorization: Bearer TOKEN"`)
+	}
+	token := header[1]
+	var account Account
+	var err error
+	freshstack.Run(func() { account, err = d.store.AccountOf(r.Context(), KindToken, token) })
+	if errors.Is(err, store.ErrNotFound) || account.Disabled {
+		return approval.Principal{}, d.refuseToken(r, token)
+	}
+	if err != nil {
+		return approval.Principal{}, d.secrets.ScrubError(err)
+	}
+	return account.Principal(KindToken), nil
+}
+
+func (d *Directory) refuseToken(r *http.Request, token string) error {
+	if !d.wrongTokens.Allow(clientAddress(r), time.Now()) {
+		return approval.ErrTooManyRequests.Errorf(
+			"more than %d wrong tokens came in a minute: check the token", d.wrongTokens.PerKey)
+	}
+	d.logFailure(r, KindToken)
+	if !secret.IsToken(token) {
+		return approval.ErrUnauthenticated.Errorf(
+			"that is not a Visto token: use one from `visto agent add` or `visto user token`")
+	}
+	return approval.ErrUnauthenticated.Errorf("the token is wrong or revoked, its account is disabled, " +
+		"or it was made in another data folder: ask for a new one")
+}
+
+// Admit limits, by address, the work that people who have not signed in can cause.
+func (d *Directory) Admit(r *http.Request) error {
+	if !d.signInRequests.Allow(clientAddress(r), time.Now()) {
+		return lang.TooManyTries
+	}
+	return nil
+}
+
+// clientAddress is whom a rate limit counts against. A reverse proxy on this machine is believed about the last hop.
+// The limits by name do not depend on that.
+func clientAddress(r *http.Request) string {
+	host, _, _ := net.SplitHostPort(r.RemoteAddr) // Clients with no address share the empty one.
+	if !net.ParseIP(host).IsLoopback() {
+		return host
+	}
+	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
+	lastHop := net.ParseIP(strings.TrimSpace(hops[len(hops)-1]))
+	if lastHop == nil {
+		return host
+	}
+	return lastHop.String()
+}
+
+// logFailure records a failed authentication.
+func (d *Directory) logFailure(r *http.Request, method string) {
+	d.LogRefusal(r, approval.Principal{Method: method}, "authenticate", approval.ErrUnauthenticated)
+}
+
+// LogRefusal records that a request about accounts was refused.
+func (d *Directory) LogRefusal(r *http.Request, by approval.Principal, attempt string, cause error) {
+	// The text is scrubbed before it is cut, since a cut could leave part of a secret that no longer matches.
+	text := visible.Line(d.secrets.Scrub(cause.Error()))
+	code, detail, hasDetail := strings.Cut(visible.Shorten(text, approval.MaxComment), ": ")
+	details := auditlog.Details{"attempt": attempt, "address": clientAddress(r), "code": code}
+	if hasDetail {
+		details["detail"] = detail
+	}
+	_ = d.store.LogRefusal(r.Context(), by, details) // The caller is refused whether or not this works.
 }

@@ -1,7 +1,6 @@
 package identity
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,78 +11,116 @@ import (
 	"github.com/visto/visto/internal/store"
 )
 
-// InvitationLifetime covers a weekend.
+// InvitationLifetime is long enough to cover a weekend.
 const InvitationLifetime = 72 * time.Hour
 
 // An Invitation lets its holder, once, set a password or a passkey and sign in.
 type Invitation struct {
 	// Name is empty for the first administrator, who chooses their own.
 	Name string `json:"name"`
-	// Visit lets a demonstration's visitor in without setting either, and again after signing out.
+	// Visit is for the demonstration. It lets its holder in without setting either, and again after signing out.
 	Visit bool `json:"visit,omitzero"`
 }
 
-// Invite returns an invitation's token, and ends the earlier one for that name.
+// An Enrolment gives an account a password or a passkey that has been checked already. A person gets one by an
+// invitation, in [Directory.Accept], or after a proof, in [Directory.Enrol].
+type Enrolment func(ctx context.Context, tx *store.AccountTx, by approval.Principal, account Account) error
+
+// Invite returns an invitation's token, and ends the earlier invitation for that name.
 func (d *Directory) Invite(ctx context.Context, by approval.Principal, invitation Invitation) (string, error) {
 	token := secret.NewToken(kindInvitation)
-	return token, d.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) (err error) {
-		account := Account{Kind: approval.KindPerson}
-		if invitation.Name != "" {
-			if account, err = d.find(ctx, tx.Reader, Person(invitation.Name)); err != nil {
-				return err
-			}
-		}
-		if err := cmp.Or(checkEnabled(account), checkLocal(ctx, tx.Reader, account)); err != nil {
+	err := d.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error {
+		account, err := d.findInvitable(ctx, tx.Reader, invitation.Name)
+		if err != nil {
 			return err
 		}
 		if err := tx.RemoveCredentials(ctx, account.Name, kindInvitation); err != nil {
 			return err
 		}
-		if err := keep(ctx, tx, kindInvitation, token, account.Name, InvitationLifetime, Invitation{account.Name, invitation.Visit}); err != nil {
+		credential := newCredential{
+			kind:      kindInvitation,
+			account:   account.Name,
+			presented: token,
+			lifetime:  InvitationLifetime,
+			data:      Invitation{Name: account.Name, Visit: invitation.Visit},
+		}
+		if err := saveCredential(ctx, tx, credential); err != nil {
 			return err
 		}
-		return record(tx, by, auditlog.Invited, account, auditlog.Details{})
+		return logEvent(tx, by, auditlog.Invited, account, auditlog.Details{})
 	})
+	if err != nil {
+		return "", err
+	}
+	return token, nil
 }
 
-// Invitation reads an invitation without using it.
+// findInvitable returns the account of a person who may be invited. The first administrator's has no name yet.
+func (d *Directory) findInvitable(ctx context.Context, from store.Reader, name string) (Account, error) {
+	if name == "" {
+		return Account{Kind: approval.KindPerson}, nil
+	}
+	account, err := d.find(ctx, from, Person(name))
+	if err != nil {
+		return Account{}, err
+	}
+	if err := checkEnabled(account); err != nil {
+		return Account{}, err
+	}
+	if err := checkNotLinked(ctx, from, account); err != nil {
+		return Account{}, err
+	}
+	return account, nil
+}
+
+// Invitation reads an invitation without using it up.
 func (d *Directory) Invitation(ctx context.Context, token string) (Invitation, error) {
 	return readInvitation(ctx, d.store.Reader, token)
 }
 
 func readInvitation(ctx context.Context, from store.Reader, token string) (Invitation, error) {
-	_, invitation, err := lookUp[Invitation](ctx, from, kindInvitation, token, ErrBadInvitation)
-	if err != nil || invitation.Name != "" {
-		return invitation, err
+	stored, err := findCredential[Invitation](ctx, from, kindInvitation, token, ErrBadInvitation)
+	if err != nil {
+		return Invitation{}, err
 	}
+	if stored.data.Name != "" {
+		return stored.data, nil
+	}
+	// An invitation for the first administrator works only while there is none.
 	accounts, err := from.AllAccounts(ctx)
-	if slices.ContainsFunc(accounts, func(a Account) bool { return a.Admin }) {
-		return invitation, ErrBadInvitation // there is a first administrator already
+	if err != nil {
+		return Invitation{}, err
 	}
-	return invitation, err
+	if slices.ContainsFunc(accounts, func(a Account) bool { return a.Admin }) {
+		return Invitation{}, ErrBadInvitation
+	}
+	return stored.data, nil
 }
 
-// Accept uses an invitation up. Only a visit may go without an enrolment, and
-// chosenName counts only for the first administrator.
-func (d *Directory) Accept(ctx context.Context, token, chosenName string, enrolment Enrolment) (person approval.Principal, err error) {
-	err = d.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error {
+// Accept uses an invitation up, and returns the person whom it lets in. The enrolment may be nil only for the
+// demonstration's invitation, and chosenName counts only for the first administrator.
+func (d *Directory) Accept(
+	ctx context.Context, token, chosenName string, enrolment Enrolment,
+) (approval.Principal, error) {
+	var person approval.Principal
+	err := d.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error {
 		invitation, err := readInvitation(ctx, tx.Reader, token)
 		if err != nil {
 			return err
 		}
-		account, err := d.invitee(ctx, tx, invitation, chosenName)
+		account, err := d.invitedAccount(ctx, tx, invitation, chosenName)
 		if err != nil {
 			return err
 		}
 		person = account.Principal(kindInvitation)
-		// An invitation is also how someone recovers an account, so others' sessions end.
+		// An invitation is also how someone recovers an account, so its other sessions end.
 		if err := tx.RemoveCredentials(ctx, account.Name, kindSession); err != nil {
 			return err
 		}
-		switch {
-		case invitation.Visit:
+		if invitation.Visit {
 			return nil
-		case enrolment == nil:
+		}
+		if enrolment == nil {
 			return ErrBadInvitation
 		}
 		if err := tx.RemoveCredential(ctx, secret.Hash(token)); err != nil {
@@ -91,20 +128,40 @@ func (d *Directory) Accept(ctx context.Context, token, chosenName string, enrolm
 		}
 		return enrolment(ctx, tx, person, account)
 	})
-	return person, err
+	if err != nil {
+		return approval.Principal{}, err
+	}
+	return person, nil
 }
 
-func (d *Directory) invitee(ctx context.Context, tx *store.AccountTx, invitation Invitation, chosenName string) (Account, error) {
-	if invitation.Name != "" {
-		account, err := active(ctx, tx.Reader, invitation.Name, ErrBadInvitation)
-		if err == nil {
-			err = checkLocal(ctx, tx.Reader, account)
+// invitedAccount returns the account that an invitation is for. For the first administrator, it makes the account.
+func (d *Directory) invitedAccount(
+	ctx context.Context, tx *store.AccountTx, invitation Invitation, chosenName string,
+) (Account, error) {
+	if invitation.Name == "" {
+		first := Account{Kind: approval.KindPerson, Name: normalizeName(chosenName), Admin: true}
+		if err := d.checkName(first.Name); err != nil {
+			return Account{}, ErrBadName
 		}
-		return account, err
+		err := d.add(ctx, tx, first.Principal(kindInvitation), first)
+		return first, err
 	}
-	first := Account{Kind: approval.KindPerson, Name: tidyName(chosenName), Admin: true}
-	if d.checkName(first.Name) != nil {
-		return first, ErrBadName
+	account, err := findEnabled(ctx, tx.Reader, invitation.Name, ErrBadInvitation)
+	if err != nil {
+		return Account{}, err
 	}
-	return first, d.add(ctx, tx, first.Principal(kindInvitation), first)
+	if err := checkNotLinked(ctx, tx.Reader, account); err != nil {
+		return Account{}, err
+	}
+	return account, nil
+}
+
+// Enrol gives a password or a passkey to a person whose proof the caller has checked.
+func (d *Directory) Enrol(ctx context.Context, person approval.Principal, enrolment Enrolment) error {
+	return d.update(ctx, Person(person.Name), func(ctx context.Context, tx *store.AccountTx, account Account) error {
+		if err := checkEnabled(account); err != nil {
+			return err
+		}
+		return enrolment(ctx, tx, person, account)
+	})
 }

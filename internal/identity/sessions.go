@@ -2,20 +2,119 @@ package identity
 
 import (
 	"context"
+	"crypto/rand"
+	"crypto/subtle"
 	"errors"
+	"net/http"
+	"strings"
 	"time"
+	"unicode/utf8"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"golang.org/x/crypto/argon2"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/lang"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/store"
 )
 
-// The lifetimes do not stretch with use.
+// MinPassword is the least length of a password, in characters.
+const MinPassword = 12
+
+// Using a session or a proof does not extend its lifetime.
 const (
 	SessionLifetime = 12 * time.Hour
 	proofLifetime   = 10 * time.Minute
 )
+
+// A passwordHash is Argon2id. It is stored with its costs, so that they can be raised.
+type passwordHash struct {
+	Passes uint32 `json:"passes"`
+	KiB    uint32 `json:"kib"`
+	Salt   string `json:"salt"`
+	Key    []byte `json:"key"`
+}
+
+// newPasswordHash has today's costs, a new salt and no key, so no password matches it yet.
+func newPasswordHash() passwordHash { return passwordHash{Passes: 2, KiB: 19 << 10, Salt: rand.Text()} }
+
+// hashingSlots bounds the memory that many sign-ins at once can take.
+var hashingSlots = make(chan struct{}, 2)
+
+func (h passwordHash) deriveKey(password string) []byte {
+	hashingSlots <- struct{}{}
+	defer func() { <-hashingSlots }()
+	password = norm.NFKC.String(password) // A phone and a laptop may compose "ñ" differently.
+	return argon2.IDKey([]byte(password), []byte(h.Salt), h.Passes, h.KiB, 1, 32)
+}
+
+// NewPassword prepares a password, which will replace the account's earlier one and end its sessions. The hashing is
+// done here, so that the database's writer does not wait for it.
+func NewPassword(password string) (Enrolment, error) {
+	if utf8.RuneCountInString(password) < MinPassword {
+		return nil, ErrWeakPassword
+	}
+	hash := newPasswordHash()
+	hash.Key = hash.deriveKey(password)
+	return func(ctx context.Context, tx *store.AccountTx, by approval.Principal, account Account) error {
+		if err := checkNotLinked(ctx, tx.Reader, account); err != nil {
+			return err
+		}
+		if err := tx.RemoveCredentials(ctx, account.Name, kindPassword, kindSession); err != nil {
+			return err
+		}
+		// A password is found by its account, so it is stored under a random value that nobody presents.
+		credential := newCredential{kind: kindPassword, account: account.Name, presented: rand.Text(), data: hash}
+		if err := saveCredential(ctx, tx, credential); err != nil {
+			return err
+		}
+		return logEvent(tx, by, auditlog.PasswordSet, account, auditlog.Details{})
+	}, nil
+}
+
+// CheckPassword authenticates a person. Its answer and its work are the same for a wrong password and for a name
+// that does not exist.
+func (d *Directory) CheckPassword(r *http.Request, name, password string) (approval.Principal, error) {
+	name = normalizeName(name)
+	if err := d.checkName(name); err != nil {
+		return approval.Principal{}, ErrWrongPassword
+	}
+	if !d.passwordGuesses.Allow(strings.ToLower(name), time.Now()) {
+		return approval.Principal{}, lang.TooManyTries
+	}
+	// A missing or disabled account is the zero Account here, and is refused only after the hashing.
+	account, err := findEnabled(r.Context(), d.store.Reader, name, store.ErrNotFound)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return approval.Principal{}, d.secrets.ScrubError(err)
+	}
+	hash, err := d.passwordHashOf(r.Context(), name)
+	if err != nil {
+		return approval.Principal{}, d.secrets.ScrubError(err)
+	}
+	matches := subtle.ConstantTimeCompare(hash.deriveKey(password), hash.Key) == 1
+	if !matches || account.Kind != approval.KindPerson {
+		d.logFailure(r, kindPassword)
+		return approval.Principal{}, ErrWrongPassword
+	}
+	return account.Principal(kindPassword), nil
+}
+
+// passwordHashOf returns the stored hash or, if there is none, one that costs as much and matches nothing.
+func (d *Directory) passwordHashOf(ctx context.Context, name string) (passwordHash, error) {
+	stored, err := d.store.Credentials(ctx, name, kindPassword)
+	if err != nil {
+		return passwordHash{}, err
+	}
+	hash := newPasswordHash()
+	if len(stored) == 0 {
+		return hash, nil
+	}
+	err = jsonv2.Unmarshal(stored[0].Data, &hash)
+	return hash, err
+}
 
 type sessionData struct {
 	Method string `json:"method"`
@@ -24,51 +123,76 @@ type sessionData struct {
 // StartSession returns the cookie's value for a person who has just been authenticated.
 func (d *Directory) StartSession(ctx context.Context, person approval.Principal) (string, error) {
 	session := secret.NewToken(kindSession)
-	return session, d.write(ctx, Person(person.Name), func(ctx context.Context, tx *store.AccountTx, account Account) error {
+	err := d.update(ctx, Person(person.Name), func(ctx context.Context, tx *store.AccountTx, account Account) error {
 		if account.Disabled {
 			return ErrNotAdmitted
 		}
-		if err := keep(ctx, tx, kindSession, session, account.Name, SessionLifetime, sessionData{person.Method}); err != nil {
+		credential := newCredential{
+			kind:      kindSession,
+			account:   account.Name,
+			presented: session,
+			lifetime:  SessionLifetime,
+			data:      sessionData{Method: person.Method},
+		}
+		if err := saveCredential(ctx, tx, credential); err != nil {
 			return err
 		}
-		return record(tx, person, auditlog.SignedIn, account, auditlog.Details{})
+		return logEvent(tx, person, auditlog.SignedIn, account, auditlog.Details{})
 	})
+	if err != nil {
+		return "", err
+	}
+	return session, nil
 }
 
-// Session returns who is signed in, or the zero Principal.
+// Session returns who is signed in, with the rights that they have now, or the zero Principal.
 func (d *Directory) Session(ctx context.Context, session string) (approval.Principal, error) {
-	var account Account
-	c, data, err := lookUp[sessionData](ctx, d.store.Reader, kindSession, session, store.ErrNotFound)
-	if err == nil {
-		account, err = active(ctx, d.store.Reader, c.Account, store.ErrNotFound)
-	}
+	person, err := d.findSession(ctx, session)
 	if errors.Is(err, store.ErrNotFound) {
 		return approval.Principal{}, nil
 	}
-	return account.Principal(data.Method), d.secrets.ScrubError(err)
+	return person, d.secrets.ScrubError(err)
 }
 
-// EndSession signs out. A session that is over already is no error.
+func (d *Directory) findSession(ctx context.Context, session string) (approval.Principal, error) {
+	stored, err := findCredential[sessionData](ctx, d.store.Reader, kindSession, session, store.ErrNotFound)
+	if err != nil {
+		return approval.Principal{}, err
+	}
+	account, err := findEnabled(ctx, d.store.Reader, stored.Account, store.ErrNotFound)
+	if err != nil {
+		return approval.Principal{}, err
+	}
+	return account.Principal(stored.data.Method), nil
+}
+
+// EndSession signs out. It is no error if the session is over already.
 func (d *Directory) EndSession(ctx context.Context, session string) error {
-	_, _, err := spend[sessionData](ctx, d.store, kindSession, session, store.ErrNotFound)
+	_, err := consumeCredential[sessionData](ctx, d.store, kindSession, session, store.ErrNotFound)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
 	return err
 }
 
-// NewProof is for a person who has just proved again who they are. The proof
-// goes in the page and never in a cookie, so whoever has stolen the session
-// does not share in it.
+// NewProof returns a proof for a signed-in person who has just authenticated again. The proof goes in the page and
+// never in a cookie, so whoever has stolen the session does not get it too.
 func (d *Directory) NewProof(ctx context.Context, person approval.Principal, session string) (string, error) {
 	proof := secret.NewToken(kindProof)
-	return proof, d.store.Write(ctx, func(ctx context.Context, tx *store.AccountTx) error {
-		return keep(ctx, tx, kindProof, proof+session, person.Name, proofLifetime, nil)
+	err := d.addCredential(ctx, newCredential{
+		kind:      kindProof,
+		account:   person.Name,
+		presented: proof + session,
+		lifetime:  proofLifetime,
 	})
+	if err != nil {
+		return "", err
+	}
+	return proof, nil
 }
 
 // CheckProof refuses a proof that has expired or was made in another session.
 func (d *Directory) CheckProof(ctx context.Context, proof, session string) error {
-	_, _, err := lookUp[any](ctx, d.store.Reader, kindProof, proof+session, ErrNeedsProof)
+	_, err := findCredential[any](ctx, d.store.Reader, kindProof, proof+session, ErrNeedsProof)
 	return err
 }

@@ -175,9 +175,9 @@ left.moments: under 2 minutes left
 
 queue.title: Waiting for you
 queue.empty_hint: New proposals appear here as they arrive.
-queue.unsettled: Outcomes to settle
-queue.unsettled_count: {one: "{{.Count}} outcome needs checking", other: "{{.Count}} outcomes need checking"}
-queue.unsettled_hint: These started, and nobody knows whether they took effect. They will not run again.
+queue.unknown: Outcomes to settle
+queue.unknown_count: {one: "{{.Count}} outcome needs checking", other: "{{.Count}} outcomes need checking"}
+queue.unknown_hint: These started, and nobody knows whether they took effect. They will not run again.
 queue.repeat: Repeat
 queue.more: Next page
 queue.back: Back to what is waiting
@@ -188,28 +188,28 @@ history.any: Any
 history.filter: Filter
 history.all: Show all
 
-sheet.arguments: Exactly what is proposed
-sheet.no_arguments: It has no details.
-sheet.json: Exact JSON
-sheet.empty_text: empty text
-sheet.absent: not given
-sheet.before: Before
-sheet.after: Now
-sheet.hidden: This has characters that are normally invisible. Each is marked below with its code, and will be sent as it is.
-sheet.repeat: The same thing was proposed recently, and may have been done already.
-sheet.repeat_link: See the earlier one
-sheet.unchecked: Nothing has checked this. Go by what is proposed.
-sheet.still_may: May still approve
-sheet.too_few: Too few people have the right to approve this. Tell an administrator.
-sheet.result: Result
-sheet.timeline: Timeline
-sheet.receipt: Signed receipt
-sheet.next: "Next waiting ({{.Total}})"
-sheet.outdated: This page is out of date.
-sheet.reload: See how it stands now
-sheet.changes: "What changed since revision {{.Revision}}"
-sheet.right_to_left: This has right-to-left letters, which can reorder the words and numbers near them. The exact JSON shows the true order.
-sheet.facts_hint: The model did not write this. It is checked again before anything runs, and a change voids the approval.
+page.arguments: Exactly what is proposed
+page.no_arguments: It has no details.
+page.json: Exact JSON
+page.empty_text: empty text
+page.absent: not given
+page.before: Before
+page.after: Now
+page.hidden: This has characters that are normally invisible. Each is marked below with its code, and will be sent as it is.
+page.repeat: The same thing was proposed recently, and may have been done already.
+page.repeat_link: See the earlier one
+page.unchecked: Nothing has checked this. Go by what is proposed.
+page.still_may: May still approve
+page.too_few: Too few people have the right to approve this. Tell an administrator.
+page.result: Result
+page.timeline: Timeline
+page.receipt: Signed receipt
+page.next: "Next waiting ({{.Total}})"
+page.outdated: This page is out of date.
+page.reload: See how it stands now
+page.changes: "What changed since revision {{.Revision}}"
+page.right_to_left: This has right-to-left letters, which can reorder the words and numbers near them. The exact JSON shows the true order.
+page.facts_hint: The model did not write this. It is checked again before anything runs, and a change voids the approval.
 
 decide.title: Your decision
 decide.comment_hint: Optional. It goes on the record, and the model reads it.
@@ -218,11 +218,11 @@ decide.approve_passkey: Approve with passkey
 decide.reject: Reject
 decide.edit: Change something first
 
-settle.title: Did it take effect?
-settle.hint: Check in the system that it acts on. Whichever you answer, nothing runs again.
-settle.comment: What you found
-settle.succeeded: Yes, it took effect
-settle.failed: No, it did not
+resolve.title: Did it take effect?
+resolve.hint: Check in the system that it acts on. Whichever you answer, nothing runs again.
+resolve.comment: What you found
+resolve.succeeded: Yes, it took effect
+resolve.failed: No, it did not
 
 cancel.title: Withdraw this proposal
 cancel.confirm: Withdraw it

@@ -175,9 +175,9 @@ left.moments: menos de 2 minutos
 
 queue.title: Esperan tu decisión
 queue.empty_hint: Las propuestas nuevas aparecen aquí al llegar.
-queue.unsettled: Resultados por comprobar
-queue.unsettled_count: {one: "Hay {{.Count}} resultado por comprobar", many: "Hay {{.Count}} resultados por comprobar", other: "Hay {{.Count}} resultados por comprobar"}
-queue.unsettled_hint: Se iniciaron y no se sabe si surtieron efecto. No se ejecutarán de nuevo.
+queue.unknown: Resultados por comprobar
+queue.unknown_count: {one: "Hay {{.Count}} resultado por comprobar", many: "Hay {{.Count}} resultados por comprobar", other: "Hay {{.Count}} resultados por comprobar"}
+queue.unknown_hint: Se iniciaron y no se sabe si surtieron efecto. No se ejecutarán de nuevo.
 queue.repeat: Repetida
 queue.more: Página siguiente
 queue.back: Volver a las pendientes
@@ -188,28 +188,28 @@ history.any: Cualquiera
 history.filter: Filtrar
 history.all: Mostrar todo
 
-sheet.arguments: Exactamente lo que se propone
-sheet.no_arguments: No tiene datos.
-sheet.json: JSON exacto
-sheet.empty_text: texto vacío
-sheet.absent: sin indicar
-sheet.before: Antes
-sheet.after: Ahora
-sheet.hidden: Contiene caracteres que normalmente no se ven. Cada uno aparece marcado abajo con su código y se enviará tal cual.
-sheet.repeat: Hace poco se propuso lo mismo, y quizá ya se hizo.
-sheet.repeat_link: Ver la anterior
-sheet.unchecked: Nadie lo ha comprobado. Guíate por lo que se propone.
-sheet.still_may: Aún pueden aprobar
-sheet.too_few: No hay suficientes personas con permiso para aprobarla. Avisa a quien administra.
-sheet.result: Resultado
-sheet.timeline: Cronología
-sheet.receipt: Comprobante firmado
-sheet.next: "Siguiente pendiente ({{.Total}})"
-sheet.outdated: Esta página está desactualizada.
-sheet.reload: Ver cómo está ahora
-sheet.changes: "Qué cambió desde la revisión {{.Revision}}"
-sheet.right_to_left: Contiene letras de derecha a izquierda, que pueden reordenar las palabras y cifras cercanas. El JSON exacto muestra el orden real.
-sheet.facts_hint: Esto no lo escribió el modelo. Se comprueba de nuevo antes de ejecutar, y un cambio anula la aprobación.
+page.arguments: Exactamente lo que se propone
+page.no_arguments: No tiene datos.
+page.json: JSON exacto
+page.empty_text: texto vacío
+page.absent: sin indicar
+page.before: Antes
+page.after: Ahora
+page.hidden: Contiene caracteres que normalmente no se ven. Cada uno aparece marcado abajo con su código y se enviará tal cual.
+page.repeat: Hace poco se propuso lo mismo, y quizá ya se hizo.
+page.repeat_link: Ver la anterior
+page.unchecked: Nadie lo ha comprobado. Guíate por lo que se propone.
+page.still_may: Aún pueden aprobar
+page.too_few: No hay suficientes personas con permiso para aprobarla. Avisa a quien administra.
+page.result: Resultado
+page.timeline: Cronología
+page.receipt: Comprobante firmado
+page.next: "Siguiente pendiente ({{.Total}})"
+page.outdated: Esta página está desactualizada.
+page.reload: Ver cómo está ahora
+page.changes: "Qué cambió desde la revisión {{.Revision}}"
+page.right_to_left: Contiene letras de derecha a izquierda, que pueden reordenar las palabras y cifras cercanas. El JSON exacto muestra el orden real.
+page.facts_hint: Esto no lo escribió el modelo. Se comprueba de nuevo antes de ejecutar, y un cambio anula la aprobación.
 
 decide.title: Tu decisión
 decide.comment_hint: Opcional. Queda registrado y el modelo lo lee.
@@ -218,11 +218,11 @@ decide.approve_passkey: Aprobar con llave de acceso
 decide.reject: Rechazar
 decide.edit: Cambiar algo antes
 
-settle.title: ¿Surtió efecto?
-settle.hint: Compruébalo en el sistema de destino. Respondas lo que respondas, nada se ejecuta de nuevo.
-settle.comment: Qué encontraste
-settle.succeeded: Sí, surtió efecto
-settle.failed: No surtió efecto
+resolve.title: ¿Surtió efecto?
+resolve.hint: Compruébalo en el sistema de destino. Respondas lo que respondas, nada se ejecuta de nuevo.
+resolve.comment: Qué encontraste
+resolve.succeeded: Sí, surtió efecto
+resolve.failed: No surtió efecto
 
 cancel.title: Retirar esta propuesta
 cancel.confirm: Retirarla

@@ -22,7 +22,7 @@ var bundle = sync.OnceValue(func() *i18n.Bundle {
 	bundle.RegisterUnmarshalFunc("yaml", yaml.Unmarshal)
 	for _, name := range Names {
 		if _, err := bundle.LoadMessageFileFS(catalogs, name+".yaml"); err != nil {
-			panic(err) // they are compiled in, and tested
+			panic(err) // The catalogs are compiled in, and a test loads them.
 		}
 	}
 	return bundle
@@ -35,7 +35,13 @@ func Match(locale string) string {
 	if end := strings.IndexAny(locale, "-_.@"); end >= 0 {
 		locale = locale[:end]
 	}
-	return map[string]string{"en": "en", "es": "es", "pt": "pt-BR"}[locale]
+	switch locale {
+	case "en", "es":
+		return locale
+	case "pt":
+		return "pt-BR"
+	}
+	return ""
 }
 
 // Words gives the texts of one language.
@@ -45,7 +51,7 @@ type Words struct {
 }
 
 // In returns the words of the named language.
-func In(name string) Words { return Words{name, i18n.NewLocalizer(bundle(), name)} }
+func In(name string) Words { return Words{Name: name, localizer: i18n.NewLocalizer(bundle(), name)} }
 
 // Say returns a text. The pairs are its placeholders' names and values, and
 // the one named Count chooses the plural. A missing text gives its id.
@@ -54,7 +60,8 @@ func (w Words) Say(id string, pairs ...any) string {
 	for i := 0; i+1 < len(pairs); i += 2 {
 		values[pairs[i]] = pairs[i+1]
 	}
-	text, _ := w.localizer.Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: values, PluralCount: values["Count"]})
+	config := &i18n.LocalizeConfig{MessageID: id, TemplateData: values, PluralCount: values["Count"]}
+	text, _ := w.localizer.Localize(config) // Even with an error, the text may be a usable fallback.
 	if text == "" {
 		return id
 	}
@@ -66,7 +73,7 @@ type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-// The refusals that have a status of their own.
+// The refusals that several packages use, and that have an HTTP status of their own.
 const (
 	TooManyTries Refusal = "too_many_tries"
 	TooLate      Refusal = "too_late"

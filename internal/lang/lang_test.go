@@ -22,7 +22,9 @@ func TestEveryTextIsInEveryLanguage(t *testing.T) {
 	}
 	placeholders := func(text any) []string {
 		source, _ := yaml.Marshal(text)
-		return slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`{{.*?}}`).FindAllString(string(source), -1))))
+		found := regexp.MustCompile(`{{.*?}}`).FindAllString(string(source), -1)
+		slices.Sort(found)
+		return slices.Compact(found)
 	}
 	english := read("en")
 	for _, name := range Names {
@@ -31,7 +33,8 @@ func TestEveryTextIsInEveryLanguage(t *testing.T) {
 			t.Errorf("%s has %d texts, and en has %d", name, len(texts), len(english))
 		}
 		for id, original := range english {
-			if texts[id] == nil || !slices.Equal(placeholders(texts[id]), placeholders(original)) || In(name).Say(id, "Count", 2) == id {
+			missing := texts[id] == nil || In(name).Say(id, "Count", 2) == id
+			if missing || !slices.Equal(placeholders(texts[id]), placeholders(original)) {
 				t.Errorf("%s: %s is missing, or has other placeholders", name, id)
 			}
 		}
@@ -39,7 +42,9 @@ func TestEveryTextIsInEveryLanguage(t *testing.T) {
 }
 
 func TestMatch(t *testing.T) {
-	for locale, want := range map[string]string{"es_MX.UTF-8": "es", "pt": "pt-BR", "PT-br": "pt-BR", "en_GB": "en", "C.UTF-8": "", "et": ""} {
+	for locale, want := range map[string]string{
+		"es_MX.UTF-8": "es", "pt": "pt-BR", "PT-br": "pt-BR", "en_GB": "en", "C.UTF-8": "", "et": "",
+	} {
 		if got := Match(locale); got != want {
 			t.Errorf("%s gave %q; want %q", locale, got, want)
 		}
@@ -47,13 +52,15 @@ func TestMatch(t *testing.T) {
 }
 
 func TestEveryTextInUseExists(t *testing.T) {
-	use := regexp.MustCompile(`(?:\bt |Say\(|\btell\(|\bsay\(|Done = |Done, .* = )"([a-z_]+\.[a-z_]+)"|Refusal += "([a-z_]+)"`)
+	const text = `(?:\bt |Say\(|\btell\(|\bsay\(|Done = |Done: )"([a-z_]+\.[a-z_]+)"`
+	use := regexp.MustCompile(text + `|Refusal += "([a-z_]+)"`)
 	var found int
 	err := fs.WalkDir(os.DirFS(".."), ".", func(path string, _ fs.DirEntry, err error) error {
 		source, _ := os.ReadFile(filepath.Join("..", path))
 		for _, match := range use.FindAllStringSubmatch(string(source), -1) {
 			id := cmp.Or(match[1], "refusal."+match[2])
-			if found++; In("en").Say(id, "Count", 2) == id {
+			found++
+			if In("en").Say(id, "Count", 2) == id {
 				t.Errorf("%s uses %s, which has no text", path, id)
 			}
 		}

@@ -175,9 +175,9 @@ left.moments: menos de 2 minutos
 
 queue.title: Aguardando você
 queue.empty_hint: Novas propostas aparecem aqui assim que chegam.
-queue.unsettled: Resultados a verificar
-queue.unsettled_count: {one: "Há {{.Count}} resultado a verificar", many: "Há {{.Count}} resultados a verificar", other: "Há {{.Count}} resultados a verificar"}
-queue.unsettled_hint: Foram iniciadas e não se sabe se surtiram efeito. Não serão executadas de novo.
+queue.unknown: Resultados a verificar
+queue.unknown_count: {one: "Há {{.Count}} resultado a verificar", many: "Há {{.Count}} resultados a verificar", other: "Há {{.Count}} resultados a verificar"}
+queue.unknown_hint: Foram iniciadas e não se sabe se surtiram efeito. Não serão executadas de novo.
 queue.repeat: Repetida
 queue.more: Próxima página
 queue.back: Voltar às pendentes
@@ -188,28 +188,28 @@ history.any: Qualquer
 history.filter: Filtrar
 history.all: Mostrar tudo
 
-sheet.arguments: Exatamente o que é proposto
-sheet.no_arguments: Não há dados.
-sheet.json: JSON exato
-sheet.empty_text: texto vazio
-sheet.absent: não informado
-sheet.before: Antes
-sheet.after: Agora
-sheet.hidden: Há caracteres que normalmente são invisíveis. Cada um está marcado abaixo com seu código e será enviado como está.
-sheet.repeat: A mesma coisa foi proposta há pouco, e talvez já tenha sido feita.
-sheet.repeat_link: Ver a anterior
-sheet.unchecked: Ninguém verificou isso. Guie-se pelo que é proposto.
-sheet.still_may: Ainda podem aprovar
-sheet.too_few: Não há pessoas suficientes com permissão para aprovar. Avise quem administra.
-sheet.result: Resultado
-sheet.timeline: Linha do tempo
-sheet.receipt: Comprovante assinado
-sheet.next: "Próxima pendente ({{.Total}})"
-sheet.outdated: Esta página está desatualizada.
-sheet.reload: Ver como está agora
-sheet.changes: "O que mudou desde a revisão {{.Revision}}"
-sheet.right_to_left: Há letras da direita para a esquerda, que podem reordenar palavras e números próximos. O JSON exato mostra a ordem real.
-sheet.facts_hint: Isto não foi escrito pelo modelo. É verificado de novo antes da execução, e uma mudança anula a aprovação.
+page.arguments: Exatamente o que é proposto
+page.no_arguments: Não há dados.
+page.json: JSON exato
+page.empty_text: texto vazio
+page.absent: não informado
+page.before: Antes
+page.after: Agora
+page.hidden: Há caracteres que normalmente são invisíveis. Cada um está marcado abaixo com seu código e será enviado como está.
+page.repeat: A mesma coisa foi proposta há pouco, e talvez já tenha sido feita.
+page.repeat_link: Ver a anterior
+page.unchecked: Ninguém verificou isso. Guie-se pelo que é proposto.
+page.still_may: Ainda podem aprovar
+page.too_few: Não há pessoas suficientes com permissão para aprovar. Avise quem administra.
+page.result: Resultado
+page.timeline: Linha do tempo
+page.receipt: Comprovante assinado
+page.next: "Próxima pendente ({{.Total}})"
+page.outdated: Esta página está desatualizada.
+page.reload: Ver como está agora
+page.changes: "O que mudou desde a revisão {{.Revision}}"
+page.right_to_left: Há letras da direita para a esquerda, que podem reordenar palavras e números próximos. O JSON exato mostra a ordem real.
+page.facts_hint: Isto não foi escrito pelo modelo. É verificado de novo antes da execução, e uma mudança anula a aprovação.
 
 decide.title: Sua decisão
 decide.comment_hint: Opcional. Fica registrado e o modelo o lê.
@@ -218,11 +218,11 @@ decide.approve_passkey: Aprovar com chave de acesso
 decide.reject: Rejeitar
 decide.edit: Alterar algo antes
 
-settle.title: Surtiu efeito?
-settle.hint: Verifique no sistema de destino. Seja qual for a resposta, nada é executado de novo.
-settle.comment: O que você encontrou
-settle.succeeded: Sim, surtiu efeito
-settle.failed: Não surtiu efeito
+resolve.title: Surtiu efeito?
+resolve.hint: Verifique no sistema de destino. Seja qual for a resposta, nada é executado de novo.
+resolve.comment: O que você encontrou
+resolve.succeeded: Sim, surtiu efeito
+resolve.failed: Não surtiu efeito
 
 cancel.title: Retirar esta proposta
 cancel.confirm: Retirar

@@ -106,10 +106,10 @@ func warnings(words lang.Words, p approval.Proposal, fields []Field) Warnings {
 		w.Contradicted = words.Say("proposal.contradicted")
 	}
 	if anyHidden(fields) {
-		w.Hidden = words.Say("sheet.hidden")
+		w.Hidden = words.Say("page.hidden")
 	}
 	if visible.HasRightToLeft(string(p.Arguments)) {
-		w.RightToLeft = words.Say("sheet.right_to_left")
+		w.RightToLeft = words.Say("page.right_to_left")
 	}
 	if p.Paused {
 		w.Paused = words.Say("proposal.paused")

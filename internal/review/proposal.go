@@ -2,186 +2,208 @@ package review
 
 import (
 	"cmp"
-	"encoding/json"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/visto/visto/approval"
-	"github.com/visto/visto/internal/lifecycle"
-	"github.com/visto/visto/internal/schema"
-	"github.com/visto/visto/internal/visible"
+	"github.com/visto/visto/internal/lang"
+	"github.com/visto/visto/internal/present"
 	"github.com/visto/visto/internal/web"
 )
 
-// maxNamed keeps a large team's names from pushing the form off the screen.
-const maxNamed = 8
+// resultWait lets the page after an approval show a quick action's result.
+const resultWait = 1500 * time.Millisecond
 
-// A sheet is all that the pages show of one proposal.
-type sheet struct {
-	approval.Proposal
-	Title, Path, Version                string
-	Fields                              []field
-	HasHidden, HasRightToLeft, Disputed bool
-	Changes, FactChanges                []change
-	ChangedSince                        int
-	Known, Output                       field
-	Timeline                            []moment
-	Approvals                           int
-	StillMay                            []string
-	NobodyMay                           bool
-	OthersMay                           int
+const (
+	errNoPasskeysHere  lang.Refusal = "no_passkeys_here"
+	errSayWhatYouFound lang.Refusal = "say_what_you_found"
+)
 
-	MayDecide, MayEdit, MaySettle, MayCancel bool
-	PasskeyOrigin                            string
-	Comment                                  string
-	Next                                     *approval.Page
+// A proposalView is all that the templates get about one proposal.
+type proposalView struct {
+	present.View
+	Offers   present.Offers
+	Changes  present.Changes
+	StillMay present.Approvers
+
+	Path string
+	// Version is what the page's script compares to learn that the page is out of date.
+	Version       string
+	PasskeyOrigin string
+	// Comment is what the person typed into a form that was refused.
+	Comment string
+	// Next holds the next proposal that waits for the person, if there is nothing for them to do here.
+	Next *approval.Page
 }
 
-// A moment is an event with the details that are shown.
-type moment struct {
-	approval.Event `json:"-"`
-	Comment        string          `json:"comment"`
-	Approver       string          `json:"approver"`
-	Arguments      json.RawMessage `json:"arguments"`
-	Facts          json.RawMessage `json:"facts"`
-	Detail         string          `json:"detail"`
-	When           string          `json:"when"`
-	Times          int             `json:"-"`
-}
+func pathOf(id string) string { return "/proposals/" + id }
 
 func versionOf(p approval.Proposal) string {
 	return fmt.Sprintf("%s %s %d %t", p.Digest, p.State, len(p.Decisions), p.Paused)
 }
 
-func (p *pages) load(v *web.Visit) (approval.Proposal, error) {
-	return p.gate.Get(v.Context(), v.Person, v.Request.PathValue("id"))
+// get returns the proposal that the path names, if the person may see it.
+func (p *pages) get(r *web.Request) (approval.Proposal, error) {
+	return p.gate.Get(r.Context(), r.Person, r.HTTP.PathValue("id"))
 }
 
-func (p *pages) sheet(v *web.Visit, seenDigest string) (*sheet, error) {
-	proposal, err := p.load(v)
+// view gathers what is shown of a proposal. seenDigest, if there is one, names the revision that the person saw last.
+func (p *pages) view(r *web.Request, seenDigest string) (*proposalView, error) {
+	proposal, err := p.get(r)
 	if err != nil {
 		return nil, err
 	}
-	events, err := p.gate.Events(v.Context(), v.Person, proposal.ID)
+	events, err := p.gate.Events(r.Context(), r.Person, proposal.ID)
 	if err != nil {
 		return nil, err
 	}
-	shape, isApprover := p.shapes[proposal.Action], lifecycle.IsApprover(proposal, v.Person)
-	unstarted := proposal.State == approval.Pending || proposal.State == approval.Approved
-	s := &sheet{
-		Proposal: proposal, Title: p.title(proposal.Action), Path: pathOf(proposal), Version: versionOf(proposal),
-		Fields: fieldsOf(proposal.Arguments, shape), Timeline: timeline(events), Comment: v.Field("comment"),
-		MayDecide: lifecycle.Awaits(proposal, v.Person),
-		MayEdit:   unstarted && isApprover && len(proposal.Editable) > 0,
-		MaySettle: proposal.State == approval.Unknown && isApprover,
-		MayCancel: unstarted && (lifecycle.IsAdmin(v.Person) || proposal.Proposer == v.Person.Name),
+	shape := p.shapes[proposal.Action]
+	view := &proposalView{
+		View:    present.New(r.Words, proposal, shape, events),
+		Path:    pathOf(proposal.ID),
+		Version: versionOf(proposal),
+		Comment: r.Field("comment"),
 	}
-	s.HasHidden, s.Disputed = anyHidden(s.Fields), lifecycle.Contradicted(s.State, s.Ending)
-	s.HasRightToLeft = visible.HasRightToLeft(string(s.Arguments))
-	if before := s.baseline(seenDigest, v.Person); before != nil {
-		s.Changes, s.ChangedSince = changesBetween(before.Arguments, proposal.Arguments, shape), before.Revision
-		s.FactChanges = changesBetween(asObject(before.Facts), asObject(proposal.Facts), schema.Shape{})
-	}
-	if proposal.Facts != nil {
-		s.Known = describe(proposal.Facts, schema.Shape{})
-	}
-	if result := proposal.Result; result != nil && result.Output != nil {
-		s.Output = describe(result.Output, schema.Shape{})
-	}
-	for _, decision := range proposal.Decisions {
-		if decision.Verdict == approval.Approve {
-			s.Approvals++
+	view.Changes = view.ChangesFor(r.Person.Name, seenDigest, shape)
+	if p.Accounts != nil && proposal.State == approval.Pending {
+		people, err := p.Accounts.People(r.Context())
+		if err != nil {
+			return nil, err
 		}
+		view.StillMay = present.StillMayApprove(proposal, people)
+		view.PasskeyOrigin = p.Accounts.PasskeyOrigin()
 	}
-	return s, p.addPeople(v, s)
+	view.Offers = present.Offer(proposal, present.Reader{Principal: r.Person, CanUsePasskey: view.PasskeyOrigin != ""})
+	return view, nil
 }
 
-func (s *sheet) revision(digest string) *moment {
-	for _, m := range s.Timeline {
-		if m.Arguments != nil && m.Digest == digest {
-			return &m
-		}
-	}
-	return nil
-}
-
-// baseline is the revision that the reader is last known to have seen, or else
-// the first. The one just before would let a small change cover a large one.
-func (s *sheet) baseline(seenDigest string, reader approval.Principal) *moment {
-	known := []string{seenDigest}
-	for _, m := range slices.Backward(s.Timeline) {
-		if m.Actor == reader.Name && m.Name != "refused" || m.Name == "proposed" {
-			known = append(known, m.Digest)
-		}
-	}
-	for _, digest := range known {
-		if seen := s.revision(digest); seen != nil && digest != s.Digest {
-			return seen
-		}
-	}
-	return nil
-}
-
-func (p *pages) addPeople(v *web.Visit, s *sheet) error {
-	if p.Accounts == nil || s.State != approval.Pending {
-		return nil
-	}
-	s.PasskeyOrigin = p.Accounts.PasskeyOrigin()
-	people, err := p.Accounts.People(v.Context())
-	for _, person := range people {
-		if lifecycle.Awaits(s.Proposal, person) {
-			s.StillMay = append(s.StillMay, person.Name)
-		}
-	}
-	s.NobodyMay = len(s.StillMay) < s.Quorum-s.Approvals
-	if len(s.StillMay) > maxNamed {
-		s.StillMay, s.OthersMay = s.StillMay[:maxNamed], len(s.StillMay)-maxNamed
-	}
-	return err
-}
-
-// timeline folds a run of one caller's refused attempts, which could bury the rest.
-func timeline(events []approval.Event) (moments []moment) {
-	for _, event := range events {
-		if last := len(moments) - 1; last >= 0 && event.Name == "refused" && moments[last].Name == event.Name && moments[last].Actor == event.Actor {
-			moments[last].Times++
-			continue
-		}
-		m := moment{Event: event, Times: 1}
-		_ = json.Unmarshal(event.Details, &m) // an event is shown even without its details
-		moments = append(moments, m)
-	}
-	return moments
-}
-
-func (p *pages) proposal(v *web.Visit) error {
-	s, err := p.sheet(v, cmp.Or(v.Field("digest"), v.Query("seen")))
+func (p *pages) showProposal(r *web.Request) error {
+	view, err := p.view(r, cmp.Or(r.Field("digest"), r.Query("seen")))
 	if err != nil {
 		return err
 	}
-	if !s.MayDecide && !s.MaySettle {
-		next, err := p.gate.List(v.Context(), v.Person, approval.Filter{State: approval.Pending, ForMe: true, Limit: 1})
+	if !view.Offers.Reject && !view.Offers.Resolve {
+		// The link to the next proposal is a convenience, so an error only leaves it out.
+		next, err := p.gate.List(r.Context(), r.Person, approval.Filter{State: approval.Pending, ForMe: true, Limit: 1})
 		if err == nil && next.Total > 0 {
-			s.Next = &next
+			view.Next = &next
 		}
 	}
-	return v.Show(p.proposalPage, s)
+	return r.Show(p.proposalPage, view)
 }
 
-func (p *pages) version(v *web.Visit) error {
-	proposal, err := p.load(v)
-	if err == nil {
-		v.Send("text/plain; charset=utf-8", []byte(versionOf(proposal)))
+func (p *pages) sendVersion(r *web.Request) error {
+	proposal, err := p.get(r)
+	if err != nil {
+		return err
 	}
-	return err
+	r.Send("text/plain; charset=utf-8", []byte(versionOf(proposal)))
+	return nil
 }
 
-func (p *pages) receipt(v *web.Visit) error {
-	id := v.Request.PathValue("id")
-	receipt, err := p.gate.Receipt(v.Context(), v.Person, id)
-	if err == nil { // and so the id is a UUID
-		v.Writer.Header().Set("Content-Disposition", `attachment; filename="receipt-`+id+`.json"`)
-		v.Send("application/json", receipt)
+func (p *pages) sendReceipt(r *web.Request) error {
+	id := r.HTTP.PathValue("id")
+	receipt, err := p.gate.Receipt(r.Context(), r.Person, id)
+	if err != nil {
+		return err
 	}
-	return err
+	// The gate has found the id, so it is a UUID and is safe in a header.
+	r.Writer.Header().Set("Content-Disposition", `attachment; filename="receipt-`+id+`.json"`)
+	r.Send("application/json", receipt)
+	return nil
+}
+
+// act takes the forms of a proposal's page. A refusal shows that page again, as the proposal now stands and with the
+// comment that was typed.
+func (p *pages) act(r *web.Request) error {
+	id := r.HTTP.PathValue("id")
+	refusal := p.submit(r, id)
+	if refusal == nil {
+		return r.Redirect(pathOf(id))
+	}
+	if errors.Is(refusal, approval.ErrWrongState) {
+		refusal = lang.TooLate
+	}
+	r.Refuse(refusal)
+	if _, err := p.get(r); err != nil {
+		return refusal // There is no proposal to show under it.
+	}
+	return p.showProposal(r)
+}
+
+// submit passes a form on to the gate as a resolution, a cancellation or a decision.
+func (p *pages) submit(r *web.Request, id string) error {
+	comment := strings.TrimSpace(r.Field("comment"))
+	if finding := approval.State(r.Field("finding")); finding != "" {
+		if comment == "" {
+			return errSayWhatYouFound
+		}
+		_, err := p.gate.Resolve(r.Context(), r.Person, id, finding, comment)
+		return err
+	}
+	if r.Field("cancel") != "" {
+		_, err := p.gate.Cancel(r.Context(), r.Person, id, comment)
+		return err
+	}
+	// The digest is the one in the form, so the decision is about the revision that was shown.
+	return p.decide(r, id, approval.Answer{
+		Verdict: approval.Verdict(r.Field("decision")),
+		Digest:  r.Field("digest"),
+		Comment: comment,
+	})
+}
+
+func (p *pages) decide(r *web.Request, id string, answer approval.Answer) error {
+	response := r.Field("passkey")
+	if response != "" && p.Accounts != nil {
+		assertion, err := p.Accounts.FinishApproval(r.HTTP, r.Person.Name, answer.Digest, response)
+		if err != nil {
+			return err
+		}
+		answer.Assertion = assertion
+	}
+	decided, err := p.gate.Decide(r.Context(), r.Person, id, answer)
+	if errors.Is(err, approval.ErrWrongState) && p.isStored(r, answer) {
+		return nil // The button was pressed twice, and the first press counted.
+	}
+	if err != nil {
+		return err
+	}
+	if decided.State == approval.Approved {
+		ctx, cancel := context.WithTimeout(r.Context(), resultWait)
+		defer cancel()
+		_, _ = p.gate.Wait(ctx, r.Person, id) // The decision stands, however the wait ends.
+	}
+	return nil
+}
+
+// isStored reports whether the proposal has this very answer from this person.
+func (p *pages) isStored(r *web.Request, answer approval.Answer) bool {
+	proposal, err := p.get(r)
+	if err != nil {
+		return false
+	}
+	return slices.ContainsFunc(proposal.Decisions, func(d approval.Decision) bool {
+		sameAnswer := d.Verdict == answer.Verdict && d.Digest == answer.Digest && d.Comment == answer.Comment
+		return d.By == r.Person.Name && sameAnswer
+	})
+}
+
+// passkeyChallenge asks the passkey to sign the digest in the form, which is the one that was shown.
+func (p *pages) passkeyChallenge(r *web.Request) (any, error) {
+	if p.Accounts == nil {
+		return nil, errNoPasskeysHere
+	}
+	if _, err := p.get(r); err != nil {
+		return nil, err
+	}
+	digest := r.Field("digest")
+	if len(digest) > approval.MaxLabel {
+		return nil, approval.ErrStaleDigest.Errorf("that is no digest")
+	}
+	return p.Accounts.BeginApproval(r.Context(), r.Person.Name, digest)
 }

@@ -1,21 +1,34 @@
-// Package review has the inbox's pages for proposals. They authenticate nobody
-// and decide nothing: each form becomes one call to the gate.
+// Package review has the inbox's pages for proposals. They authenticate nobody and decide nothing: package present
+// says what to show, and each form becomes one call to the gate.
 package review
 
 import (
 	"context"
 	"embed"
+	"maps"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/present"
 	"github.com/visto/visto/internal/schema"
 	"github.com/visto/visto/internal/web"
 )
 
 //go:embed pages
 var files embed.FS
+
+const pageSize = 25
+
+// Service is what only the service has. An embedded inbox leaves it empty.
+type Service struct {
+	Accounts Accounts
+	Notices  func(context.Context) ([]Channel, error)
+}
 
 // Accounts knows the people and their passkeys.
 type Accounts interface {
@@ -25,7 +38,7 @@ type Accounts interface {
 	FinishApproval(r *http.Request, name, digest, response string) (*approval.Assertion, error)
 }
 
-// A Channel is one place that notices go to, with those that have failed and wait to be tried again.
+// A Channel is one place that notices go to. Failing counts those that wait to be tried again.
 type Channel struct {
 	Name    string
 	Failing int
@@ -33,16 +46,10 @@ type Channel struct {
 	Error   string
 }
 
-// Service is what only the service has. An embedded inbox leaves it empty.
-type Service struct {
-	Accounts Accounts
-	Notices  func(context.Context) ([]Channel, error)
-}
-
 type pages struct {
 	Service
 	gate   *visto.Gate
-	shapes map[string]schema.Shape
+	shapes map[string]schema.Shape // by the action's name
 
 	queuePage, historyPage, proposalPage, editPage, operationsPage web.Page
 }
@@ -51,24 +58,159 @@ type pages struct {
 func Mount(site *web.Site, gate *visto.Gate, service Service) {
 	page := func(name string) web.Page { return site.Page(files, "pages/parts.html", "pages/"+name+".html") }
 	p := &pages{
-		Service: service, gate: gate, operationsPage: page("operations"), shapes: map[string]schema.Shape{},
-		queuePage: page("queue"), historyPage: page("history"), proposalPage: page("proposal"), editPage: page("edit"),
+		Service:        service,
+		gate:           gate,
+		shapes:         map[string]schema.Shape{},
+		queuePage:      page("queue"),
+		historyPage:    page("history"),
+		proposalPage:   page("proposal"),
+		editPage:       page("edit"),
+		operationsPage: page("operations"),
 	}
 	for _, action := range gate.Actions(approval.Principal{}) {
-		compiled, _ := schema.Compile(action.Schema) // the gate has compiled it too; without it there would only be no labels
+		// The gate has compiled this schema already. If it failed here, only the labels would be missing.
+		compiled, _ := schema.Compile(action.Schema)
 		p.shapes[action.Name] = compiled.Shape()
 	}
-	site.Handle("GET /{$}", p.queue)
-	site.Handle("GET /history", p.history)
-	site.Handle("GET /operations", p.operations)
-	site.Handle("POST /operations", p.switchPause)
-	site.Handle("GET /proposals/{id}", p.proposal)
-	site.Handle("GET /proposals/{id}/version", p.version)
-	site.Handle("GET /proposals/{id}/receipt", p.receipt)
-	site.Handle("GET /proposals/{id}/edit", p.editForm)
+	site.Handle("GET /{$}", p.showQueue)
+	site.Handle("GET /history", p.showHistory)
+	site.Handle("GET /operations", p.showOperations)
+	site.Handle("POST /operations", p.pauseOrResume)
+	site.Handle("GET /proposals/{id}", p.showProposal)
+	site.Handle("GET /proposals/{id}/version", p.sendVersion)
+	site.Handle("GET /proposals/{id}/receipt", p.sendReceipt)
+	site.Handle("GET /proposals/{id}/edit", p.showEditForm)
 	site.Handle("POST /proposals/{id}", p.act)
 	site.Handle("POST /proposals/{id}/edit", p.edit)
-	site.Handle("POST /proposals/{id}/passkey", p.challenge)
+	site.Handle("POST /proposals/{id}/passkey", web.JSON(p.passkeyChallenge))
 }
 
-func pathOf(p approval.Proposal) string { return "/proposals/" + p.ID }
+func (p *pages) actionNames() []string { return slices.Sorted(maps.Keys(p.shapes)) }
+
+// A listing is one page of a list.
+type listing struct {
+	Entries []entry
+	Total   int
+	// More is the URL of the next page, if there is one.
+	More string
+}
+
+// An entry shows only an excerpt, so nothing can be decided from a list.
+type entry struct {
+	approval.Proposal
+	Title, Excerpt string
+}
+
+// list reads the page that the query's parameter cursorName points to.
+func (p *pages) list(r *web.Request, filter approval.Filter, cursorName string) (listing, error) {
+	filter.Limit = pageSize
+	filter.Cursor = r.Query(cursorName)
+	page, err := p.gate.List(r.Context(), r.Person, filter)
+	if err != nil {
+		return listing{}, err
+	}
+	found := listing{Total: page.Total}
+	for _, proposal := range page.Items {
+		shape := p.shapes[proposal.Action]
+		found.Entries = append(found.Entries, entry{
+			Proposal: proposal,
+			Title:    present.Title(proposal.Action, shape),
+			Excerpt:  present.Excerpt(proposal.Arguments, shape),
+		})
+	}
+	if page.NextCursor != "" {
+		query := r.HTTP.URL.Query()
+		query.Set(cursorName, page.NextCursor)
+		found.More = r.Site.URL(r.HTTP.URL.Path + "?" + query.Encode())
+	}
+	return found, nil
+}
+
+func (p *pages) showQueue(r *web.Request) error {
+	waiting, err := p.list(r, approval.Filter{State: approval.Pending, ForMe: true}, "after")
+	if err != nil {
+		return err
+	}
+	unknown, err := p.list(r, approval.Filter{State: approval.Unknown, ForMe: true}, "unsettled_after")
+	if err != nil {
+		return err
+	}
+	pauses, err := p.gate.Pauses(r.Context(), r.Person)
+	if err != nil {
+		return err
+	}
+	channels, err := p.channels(r)
+	if err != nil {
+		return err
+	}
+	return r.Show(p.queuePage, map[string]any{
+		"Waiting":     waiting,
+		"Unknown":     unknown,
+		"Pauses":      pauses,
+		"NoticesFail": slices.ContainsFunc(channels, func(channel Channel) bool { return channel.Failing > 0 }),
+	})
+}
+
+func (p *pages) showHistory(r *web.Request) error {
+	filter := approval.Filter{
+		State:       approval.State(r.Query("state")),
+		Action:      r.Query("action"),
+		Scope:       r.Query("scope"),
+		Search:      strings.Join(strings.Fields(r.Query("search")), " "),
+		NewestFirst: true,
+	}
+	found, err := p.list(r, filter, "before")
+	if err != nil {
+		r.Refuse(err) // The form is still shown, so that the filter can be corrected.
+	}
+	return r.Show(p.historyPage, map[string]any{
+		"Found":   found,
+		"Failed":  err != nil,
+		"Filter":  filter,
+		"States":  lifecycle.States,
+		"Actions": p.actionNames(),
+	})
+}
+
+// channels returns the health of the service's channels, which only administrators see.
+func (p *pages) channels(r *web.Request) ([]Channel, error) {
+	if p.Notices == nil || !lifecycle.IsAdmin(r.Person) {
+		return nil, nil
+	}
+	return p.Notices(r.Context())
+}
+
+func (p *pages) showOperations(r *web.Request) error {
+	if !lifecycle.IsAdmin(r.Person) {
+		return web.ErrAdminsOnly
+	}
+	pauses, err := p.gate.Pauses(r.Context(), r.Person)
+	if err != nil {
+		return err
+	}
+	channels, err := p.channels(r)
+	if err != nil {
+		return err
+	}
+	return r.Show(p.operationsPage, map[string]any{
+		"Pauses":     pauses,
+		"Actions":    p.actionNames(),
+		"Channels":   channels,
+		"HasNotices": p.Notices != nil,
+	})
+}
+
+// pauseOrResume leaves it to the gate to refuse, and to log, anyone who is not an administrator.
+func (p *pages) pauseOrResume(r *web.Request) error {
+	var err error
+	if r.HTTP.PostForm.Has("resume") {
+		_, err = p.gate.Resume(r.Context(), r.Person, r.Field("resume"))
+	} else {
+		_, err = p.gate.Pause(r.Context(), r.Person, r.Field("action"))
+	}
+	if err != nil {
+		r.Refuse(err)
+		return p.showOperations(r)
+	}
+	return r.Redirect("/operations")
+}

@@ -1,8 +1,7 @@
 package signin
 
 import (
-	"errors"
-	"slices"
+	"context"
 	"strings"
 
 	"github.com/visto/visto/approval"
@@ -14,103 +13,150 @@ import (
 
 const errOwnAccount lang.Refusal = "own_account"
 
-func (p *pages) forAdmins(handler web.Handler) web.Handler {
-	return func(v *web.Visit) error {
-		if !lifecycle.IsAdmin(v.Person) {
-			return p.onRecord(v, web.ErrAdminsOnly)
+func (p *pages) adminsOnly(handler web.Handler) web.Handler {
+	return func(r *web.Request) error {
+		if !lifecycle.IsAdmin(r.Person) {
+			p.logRefusal(r, web.ErrAdminsOnly)
+			return web.ErrAdminsOnly
 		}
-		return handler(v)
+		return handler(r)
 	}
 }
 
-func (p *pages) showPeople(v *web.Visit, state unlocked) error {
-	lock, err := p.lock(v, "/people", state)
-	people, peopleErr := p.members(v)
-	agents, agentsErr := p.List(v.Context(), approval.KindAgent)
-	if err := errors.Join(err, peopleErr, agentsErr); err != nil {
+func (p *pages) showPeople(r *web.Request, proof string, done outcome) error {
+	lock, err := p.newLock(r, "/people", proof, done)
+	if err != nil {
 		return err
 	}
-	// A refused newcomer stays in the form.
-	typed := map[string]identity.Account{}
-	if v.Field("do") == "add" && state.Done == "" {
-		typed[v.Field("kind")] = typedAccount(v)
+	people, err := p.listPeople(r.Context())
+	if err != nil {
+		return err
 	}
-	return v.Show(p.peoplePage, map[string]any{
-		"Lock": lock, "People": people, "Agents": agents, "NewPerson": typed["person"], "NewAgent": typed["agent"],
+	agents, err := p.directory.List(r.Context(), approval.KindAgent)
+	if err != nil {
+		return err
+	}
+	// A new account that was refused stays in its form.
+	typed := map[string]identity.Account{}
+	if r.Field("do") == "add" && done.Done == "" {
+		typed[r.Field("kind")] = accountInForm(r)
+	}
+	return r.Show(p.peoplePage, map[string]any{
+		"Lock":      lock,
+		"People":    people,
+		"Agents":    agents,
+		"NewPerson": typed["person"],
+		"NewAgent":  typed["agent"],
 	})
 }
 
-// A member is a person with their ways of signing in.
-type member struct {
+// A listedPerson is a person's account, with how they can sign in.
+type listedPerson struct {
 	identity.Account
-	Ways     identity.Ways
+	Methods  identity.Methods
 	Passkeys []identity.Credential
 }
 
-func (p *pages) members(v *web.Visit) ([]member, error) {
-	people, err := p.List(v.Context(), approval.KindPerson)
-	members := make([]member, len(people))
-	for i, person := range people {
-		ways, waysErr := p.Ways(v.Context(), person.Name)
-		passkeys, passkeysErr := p.Credentials(v.Context(), identity.Person(person.Name), identity.KindPasskey)
-		members[i], err = member{person, ways, passkeys}, errors.Join(err, waysErr, passkeysErr)
+func (p *pages) listPeople(ctx context.Context) ([]listedPerson, error) {
+	accounts, err := p.directory.List(ctx, approval.KindPerson)
+	if err != nil {
+		return nil, err
 	}
-	return members, err
+	var people []listedPerson
+	for _, account := range accounts {
+		methods, err := p.directory.Methods(ctx, account.Name)
+		if err != nil {
+			return nil, err
+		}
+		passkeys, err := p.directory.Credentials(ctx, identity.Person(account.Name), identity.KindPasskey)
+		if err != nil {
+			return nil, err
+		}
+		people = append(people, listedPerson{Account: account, Methods: methods, Passkeys: passkeys})
+	}
+	return people, nil
 }
 
-func typedAccount(v *web.Visit) identity.Account {
-	names := func(field string) []string {
-		return slices.DeleteFunc(strings.Split(v.Field(field), ","), func(name string) bool { return strings.TrimSpace(name) == "" })
+// accountInForm reads only the fields that belong to the account's kind, so that an agent is never an administrator.
+func accountInForm(r *web.Request) identity.Account {
+	name := strings.TrimSpace(r.Field("name"))
+	if r.Field("kind") == string(approval.KindAgent) {
+		return identity.Account{Kind: approval.KindAgent, Name: name, Actions: splitAtCommas(r.Field("actions"))}
 	}
-	if v.Field("kind") == string(approval.KindAgent) {
-		return identity.Account{Kind: approval.KindAgent, Name: strings.TrimSpace(v.Field("name")), Actions: names("actions")}
+	return identity.Account{
+		Kind:   approval.KindPerson,
+		Name:   name,
+		Groups: splitAtCommas(r.Field("groups")),
+		Admin:  r.Field("admin") != "",
+		Email:  r.Field("email"),
 	}
-	return identity.Account{Kind: approval.KindPerson, Name: strings.TrimSpace(v.Field("name")), Groups: names("groups"), Admin: v.Field("admin") != "", Email: v.Field("email")}
 }
 
-func (p *pages) changePeople(v *web.Visit, state *unlocked) error {
-	ctx, typed, do := v.Context(), typedAccount(v), v.Field("do")
+func splitAtCommas(list string) []string {
+	var names []string
+	for name := range strings.SplitSeq(list, ",") {
+		if strings.TrimSpace(name) != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (p *pages) changePeople(r *web.Request) (outcome, error) {
+	ctx := r.Context()
+	do := r.Field("do")
+	typed := accountInForm(r)
 	ref := identity.Ref{Kind: typed.Kind, Name: typed.Name}
-	// Otherwise the last administrator could lock everyone out.
-	if strings.EqualFold(ref.Name, v.Person.Name) && (do == "disable" || do == "revoke-passkeys" || do == "save" && !typed.Admin) {
-		return errOwnAccount
+
+	// Without this check, the last administrator could lock everyone out.
+	takesAccess := do == "disable" || do == "revoke-passkeys" || (do == "save" && !typed.Admin)
+	if takesAccess && strings.EqualFold(ref.Name, r.Person.Name) {
+		return outcome{}, errOwnAccount
 	}
-	state.Done, state.Name = "done.changed", ref.Name
+
+	var err error
 	switch do {
 	case "add":
-		if err := p.Add(ctx, v.Person, typed); err != nil {
-			return err
+		if err := p.directory.Add(ctx, r.Person, typed); err != nil {
+			return outcome{}, err
 		}
-		return p.issue(v, ref, state)
+		return p.issue(r, ref)
 	case "issue":
-		return p.issue(v, ref, state)
+		return p.issue(r, ref)
 	case "save":
-		return p.Change(ctx, v.Person, ref, func(account *identity.Account) {
-			account.Groups, account.Admin, account.Actions, account.Email = typed.Groups, typed.Admin, typed.Actions, typed.Email
+		err = p.directory.Change(ctx, r.Person, ref, func(account *identity.Account) {
+			account.Groups = typed.Groups
+			account.Admin = typed.Admin
+			account.Actions = typed.Actions
+			account.Email = typed.Email
 		})
 	case "revoke":
-		return p.Revoke(ctx, v.Person, ref, identity.KindToken, "")
+		err = p.directory.Revoke(ctx, r.Person, ref, identity.KindToken, "")
 	case "revoke-passkeys":
-		return p.Revoke(ctx, v.Person, ref, identity.KindPasskey, "")
+		err = p.directory.Revoke(ctx, r.Person, ref, identity.KindPasskey, "")
 	case "disable":
-		return p.Disable(ctx, v.Person, ref)
+		err = p.directory.Disable(ctx, r.Person, ref)
 	case "enable":
-		return p.Enable(ctx, v.Person, ref)
+		err = p.directory.Enable(ctx, r.Person, ref)
+	default:
+		err = errNoSuchChange()
 	}
-	return errNoSuchChange()
+	return outcome{Done: "done.changed", Name: ref.Name}, err
 }
 
 // issue gives an agent a token, and a person an invitation.
-func (p *pages) issue(v *web.Visit, ref identity.Ref, state *unlocked) (err error) {
+func (p *pages) issue(r *web.Request, ref identity.Ref) (outcome, error) {
 	if ref.Kind == approval.KindAgent {
-		state.Done = "done.agent_token"
-		state.Secret, err = p.NewToken(v.Context(), v.Person, ref)
-		return err
+		token, err := p.directory.NewToken(r.Context(), r.Person, ref)
+		return outcome{Done: "done.agent_token", Name: ref.Name, Secret: token}, err
 	}
-	if ref.Name == "" { // which would invite a first administrator
-		return identity.ErrBadName
+	if ref.Name == "" { // An invitation with no name would be for a first administrator.
+		return outcome{}, identity.ErrBadName
 	}
-	token, err := p.Invite(v.Context(), v.Person, identity.Invitation{Name: ref.Name})
-	state.Done, state.Secret = "done.invitation", InvitationURL(v.Origin()+v.URL(""), token)
-	return err
+	token, err := p.directory.Invite(r.Context(), r.Person, identity.Invitation{Name: ref.Name})
+	if err != nil {
+		return outcome{}, err
+	}
+	link := InvitationURL(p.site.Origin()+p.site.URL(""), token)
+	return outcome{Done: "done.invitation", Name: ref.Name, Secret: link}, nil
 }

@@ -1,66 +1,84 @@
 // Package signin has the service's pages for signing in and for accounts.
 //
-// A session's cookie lets a person read and decide. Whatever makes or removes
-// a credential, or changes an account, also takes a proof: see [pages.proven].
+// A session's cookie lets a person read and decide. Whatever makes or removes a credential, or changes an account,
+// also takes a proof that they have just authenticated again: see [pages.withProof].
 package signin
 
 import (
+	"cmp"
 	"context"
 	"embed"
+	"errors"
 	"net/http"
 	"net/url"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/identity"
+	"github.com/visto/visto/internal/lang"
+	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/visible"
 	"github.com/visto/visto/internal/web"
 )
 
 //go:embed pages
 var files embed.FS
 
-const sessionCookie = "session"
+const (
+	sessionCookie = "session"
+	flowCookie    = "flow"
+	// maxNext bounds the path that is stored for someone who has not signed in yet.
+	maxNext = 2 << 10
+)
+
+const errPasswordsDiffer lang.Refusal = "passwords_differ"
 
 type pages struct {
-	*identity.Passkeys
-	site     *web.Site
-	provider *identity.Provider // nil without single sign-on
+	site      *web.Site
+	directory *identity.Directory
+	passkeys  *identity.Passkeys
+	provider  *identity.Provider // nil without single sign-on
 
 	signInPage, invitationPage, leavingPage, accountPage, peoplePage web.Page
 }
 
-// NewSite returns a site whose people are those of the directory.
+// NewSite returns a site whose people are those of the passkeys' directory. The provider may be nil.
 func NewSite(options web.Options, passkeys *identity.Passkeys, provider *identity.ProviderConfig) *web.Site {
-	p := &pages{Passkeys: passkeys}
+	p := &pages{directory: passkeys.Directory, passkeys: passkeys}
 	options.Accounts = true
 	options.Person = func(r *http.Request) (approval.Principal, error) {
-		return p.Session(r.Context(), p.session(r))
+		return p.directory.Session(r.Context(), p.session(r))
 	}
 	options.SignIn = func(next string) string { return p.site.URL("/sign-in?next=" + url.QueryEscape(next)) }
-	options.Chose = func(ctx context.Context, name, language string) error {
-		return p.SetLanguage(ctx, name, language, false)
+	options.SaveLanguage = func(ctx context.Context, name, language string) error {
+		return p.directory.SetLanguage(ctx, name, language, false)
 	}
 	site := web.New(options)
-	page := func(name string) web.Page { return site.Page(files, "pages/parts.html", "pages/"+name+".html") }
-	p.site, p.signInPage, p.invitationPage, p.leavingPage = site, page("sign-in"), page("invitation"), page("leaving")
-	p.accountPage, p.peoplePage = page("account"), page("people")
+	p.site = site
 
-	site.HandleOpen("GET /sign-in", p.signInForm)
-	site.HandleOpen("POST /sign-in", p.limited(p.signIn))
+	page := func(name string) web.Page { return site.Page(files, "pages/parts.html", "pages/"+name+".html") }
+	p.signInPage = page("sign-in")
+	p.invitationPage = page("invitation")
+	p.leavingPage = page("leaving")
+	p.accountPage = page("account")
+	p.peoplePage = page("people")
+
+	site.HandleOpen("GET /sign-in", p.showSignIn)
+	site.HandleOpen("POST /sign-in", p.rateLimited(p.signIn))
 	site.HandleOpen("POST /sign-in/passkey", p.challenge(p.signInChallenge))
 	site.HandleOpen("POST /sign-out", p.signOut)
-	site.HandleOpen("GET /invitations/{token}", p.limited(p.invitationForm))
-	site.HandleOpen("POST /invitations/{token}", p.limited(p.accept))
+	site.HandleOpen("GET /invitations/{token}", p.rateLimited(p.showInvitation))
+	site.HandleOpen("POST /invitations/{token}", p.rateLimited(p.acceptInvitation))
 	site.HandleOpen("POST /invitations/{token}/passkey", p.challenge(p.invitationChallenge))
-	site.Handle("GET /account", func(v *web.Visit) error { return p.showAccount(v, unlocked{}) })
-	site.Handle("POST /account", p.proven(p.changeAccount, p.showAccount))
+	site.Handle("GET /account", withoutProof(p.showAccount))
+	site.Handle("POST /account", p.withProof(p.changeAccount, p.showAccount))
 	site.Handle("POST /account/passkey", p.challenge(p.enrolmentChallenge))
 	site.Handle("POST /proof/passkey", p.challenge(p.proofChallenge))
-	site.Handle("GET /people", p.forAdmins(func(v *web.Visit) error { return p.showPeople(v, unlocked{}) }))
-	site.Handle("POST /people", p.forAdmins(p.proven(p.changePeople, p.showPeople)))
+	site.Handle("GET /people", p.adminsOnly(withoutProof(p.showPeople)))
+	site.Handle("POST /people", p.adminsOnly(p.withProof(p.changePeople, p.showPeople)))
 	if provider != nil {
-		p.provider = p.Provider(*provider, site.Origin()+site.URL("/oidc/callback"))
-		site.HandleOpen("POST /oidc", p.limited(p.leave))
-		site.HandleOpen("GET /oidc/callback", p.limited(p.comeBack))
+		p.provider = p.directory.Provider(*provider, site.Origin()+site.URL("/oidc/callback"))
+		site.HandleOpen("POST /oidc", p.rateLimited(p.goToProvider))
+		site.HandleOpen("GET /oidc/callback", p.rateLimited(p.returnFromProvider))
 	}
 	return site
 }
@@ -70,21 +88,188 @@ func InvitationURL(publicURL, token string) string { return publicURL + "/invita
 
 func (p *pages) session(r *http.Request) string { return p.site.Cookie(r, sessionCookie) }
 
-func (p *pages) limited(handler web.Handler) web.Handler {
-	return func(v *web.Visit) error {
-		if err := p.Admit(v.Request); err != nil {
+func (p *pages) rateLimited(handler web.Handler) web.Handler {
+	return func(r *web.Request) error {
+		if err := p.directory.Admit(r.HTTP); err != nil {
 			return err
 		}
-		return handler(v)
+		return handler(r)
 	}
 }
 
-// challenge answers the script with the options of a passkey ceremony.
-func (p *pages) challenge(begin func(*web.Visit) (any, error)) web.Handler {
-	return func(v *web.Visit) error {
-		if err := p.Admit(v.Request); err != nil {
-			return v.JSON(nil, err)
+// challenge answers a page's script with the options of a passkey ceremony, within the same rate limit.
+func (p *pages) challenge(begin func(*web.Request) (any, error)) web.Handler {
+	return web.JSON(func(r *web.Request) (any, error) {
+		if err := p.directory.Admit(r.HTTP); err != nil {
+			return nil, err
 		}
-		return v.JSON(begin(v))
+		return begin(r)
+	})
+}
+
+// logRefusal puts a refused form on record. It ignores pages that were only looked at, and errors of other kinds.
+func (p *pages) logRefusal(r *web.Request, err error) {
+	_, refused := errors.AsType[lang.Refusal](err)
+	if refused && r.HTTP.Method == http.MethodPost {
+		p.directory.LogRefusal(r.HTTP, r.Person, r.HTTP.Pattern, err)
 	}
+}
+
+func (p *pages) showSignIn(r *web.Request) error {
+	if r.Person.Name != "" && len(r.HTTP.PostForm) == 0 {
+		return r.Redirect(r.Query("next"))
+	}
+	return r.Show(p.signInPage, map[string]any{
+		"Name":          r.Field("name"),
+		"Next":          r.Query("next"),
+		"Provider":      p.provider != nil,
+		"PasskeyOrigin": p.passkeys.PasskeyOrigin(),
+		"Origin":        p.site.Origin(),
+	})
+}
+
+func (p *pages) signInChallenge(r *web.Request) (any, error) {
+	return p.passkeys.BeginSignIn(r.Context(), "")
+}
+
+func (p *pages) signIn(r *web.Request) error {
+	var person approval.Principal
+	var err error
+	if response := r.Field("passkey"); response != "" {
+		person, err = p.passkeys.FinishSignIn(r.HTTP, "", response)
+	} else {
+		person, err = p.directory.CheckPassword(r.HTTP, r.Field("name"), r.Field("password"))
+	}
+	if err != nil {
+		r.Refuse(err)
+		return p.showSignIn(r)
+	}
+	return p.startSession(r, person, r.Query("next"))
+}
+
+// startSession replaces the browser's session, so that one that was planted beforehand is never signed in.
+func (p *pages) startSession(r *web.Request, person approval.Principal, next string) error {
+	ctx := r.Context()
+	if err := p.directory.EndSession(ctx, p.session(r.HTTP)); err != nil {
+		return err
+	}
+	session, err := p.directory.StartSession(ctx, person)
+	if err != nil {
+		return err
+	}
+	if err := p.directory.SetLanguage(ctx, person.Name, r.Words.Name, true); err != nil {
+		return err
+	}
+	r.SetCookie(sessionCookie, session, identity.SessionLifetime)
+	return r.Redirect(next)
+}
+
+func (p *pages) signOut(r *web.Request) error {
+	if err := p.directory.EndSession(r.Context(), p.session(r.HTTP)); err != nil {
+		return err
+	}
+	r.RemoveCookie(sessionCookie)
+	return r.Redirect("/sign-in")
+}
+
+// showInvitation does not use the invitation up, because a chat app's link preview gets here before the person does.
+func (p *pages) showInvitation(r *web.Request) error {
+	invitation, err := p.directory.Invitation(r.Context(), r.HTTP.PathValue("token"))
+	if err != nil {
+		return err
+	}
+	return r.Show(p.invitationPage, map[string]any{
+		"Invitation":    invitation,
+		"Path":          r.HTTP.URL.Path,
+		"Name":          r.Field("name"),
+		"PasskeyOrigin": p.passkeys.PasskeyOrigin(),
+		"Origin":        p.site.Origin(),
+	})
+}
+
+func (p *pages) invitationChallenge(r *web.Request) (any, error) {
+	invitation, err := p.directory.Invitation(r.Context(), r.HTTP.PathValue("token"))
+	if err != nil {
+		return nil, err
+	}
+	return p.passkeys.BeginEnrolment(r.Context(), cmp.Or(invitation.Name, r.Field("name")))
+}
+
+func (p *pages) acceptInvitation(r *web.Request) error {
+	token := r.HTTP.PathValue("token")
+	invitation, err := p.directory.Invitation(r.Context(), token)
+	if err != nil {
+		p.logRefusal(r, err)
+		return err
+	}
+	name := cmp.Or(invitation.Name, r.Field("name"))
+	var enrolment identity.Enrolment
+	if !invitation.Visit {
+		enrolment, err = p.enrolmentInForm(r, name)
+		if err != nil {
+			r.Refuse(err)
+			return p.showInvitation(r)
+		}
+	}
+	person, err := p.directory.Accept(r.Context(), token, name, enrolment)
+	if err != nil {
+		r.Refuse(err)
+		return p.showInvitation(r)
+	}
+	return p.startSession(r, person, "/")
+}
+
+// enrolmentInForm checks the new passkey or password that a form holds.
+func (p *pages) enrolmentInForm(r *web.Request, name string) (identity.Enrolment, error) {
+	if response := r.Field("passkey"); response != "" {
+		return p.passkeys.FinishEnrolment(r.HTTP, name, response)
+	}
+	if r.Field("new_password") != r.Field("again") {
+		return nil, errPasswordsDiffer
+	}
+	return identity.NewPassword(r.Field("new_password"))
+}
+
+// goToProvider goes by way of a page, because the content policy lets no form's redirect leave the site.
+func (p *pages) goToProvider(r *web.Request) error {
+	r.Here = "/sign-in" // This route cannot be asked for again.
+	flow := identity.Flow{
+		Next:    visible.Cut(visible.Line(r.Field("next")), maxNext),
+		Proving: r.Field("proving") != "",
+	}
+	location, cookie, err := p.provider.Begin(r.Context(), flow)
+	if err != nil {
+		return err
+	}
+	r.SetCookie(flowCookie, cookie, identity.FlowLifetime)
+	r.Writer.Header().Set("Refresh", "0; url="+location)
+	return r.Show(p.leavingPage, location)
+}
+
+// returnFromProvider is the one GET that has an effect, as the protocol requires. It has none without the cookie
+// that this browser's own POST was given.
+func (p *pages) returnFromProvider(r *web.Request) error {
+	r.Here = "/sign-in" // This route cannot be asked for again.
+	person, flow, err := p.provider.Finish(r.HTTP, p.site.Cookie(r.HTTP, flowCookie))
+	if err != nil {
+		return err
+	}
+	r.RemoveCookie(flowCookie)
+	if !flow.Proving {
+		return p.startSession(r, person, flow.Next)
+	}
+
+	if person.Name != r.Person.Name {
+		return identity.ErrNeedsProof
+	}
+	proof, err := p.directory.NewProof(r.Context(), person, p.session(r.HTTP))
+	if err != nil {
+		return err
+	}
+	if flow.Next == "/people" && lifecycle.IsAdmin(person) {
+		r.Here = "/people"
+		return p.showPeople(r, proof, outcome{})
+	}
+	r.Here = "/account"
+	return p.showAccount(r, proof, outcome{})
 }

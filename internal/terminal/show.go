@@ -1,153 +1,254 @@
-// Package terminal shows proposals to a person at a terminal and reads their answers.
+// Package terminal shows proposals to a person at a terminal and reads their answers. Package present says what to
+// show, and this one lays it out.
 package terminal
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
 	"io"
-	"slices"
+	"os"
+	"regexp"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/term"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/lang"
-	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/present"
+	"github.com/visto/visto/internal/schema"
 	"github.com/visto/visto/internal/visible"
 )
 
 // TimeLayout is how a terminal shows a time.
 const TimeLayout = "2006-01-02 15:04:05 MST"
 
-// Proposal prints the whole of a proposal. What would run comes first, and what
-// the model says of it after.
+// Proposal prints the whole of a proposal. What would run comes first, and what the model says of it comes after.
 func Proposal(out io.Writer, words lang.Words, p approval.Proposal, events ...approval.Event) error {
-	s := &sheet{words: words}
-	s.add("action", p.Action, strings.Join(strings.Fields(p.Description), " "))
-	if p.Claimable {
-		p.Target = cmp.Or(p.Target, words.Say("proposal.target_is_proposer"))
+	view := present.New(words, p, schema.Shape{}, events)
+	target := p.Target
+	if target == "" && p.Claimable {
+		target = words.Say("proposal.target_is_proposer")
 	}
-	s.add("target", p.Target)
-	s.addJSON("arguments", p.Arguments)
-	s.addJSON("facts", p.Facts)
-	if len(p.PreviousArguments) > 0 {
-		s.add("changes", slices.Concat(visible.Changes(p.PreviousArguments, p.Arguments), visible.Changes(p.PreviousFacts, p.Facts))...)
-	}
-	if p.Restored {
-		s.add("warning", words.Say("proposal.restored"))
-	}
-	if p.Erased {
-		s.add("warning", words.Say("proposal.erased"))
-	}
-	if p.RepeatOf != "" {
-		s.add("warning", words.Say("proposal.repeat", "ID", p.RepeatOf))
-	}
-	s.add("scope", p.Scope)
-	s.add("proposer", p.Proposer)
+
+	t := &table{words: words}
+	t.add("action", p.Action, strings.Join(strings.Fields(p.Description), " "))
+	t.add("target", target)
+	t.addJSON("arguments", p.Arguments)
+	t.addJSON("facts", p.Facts)
+	t.add("changes", view.ChangedLines()...)
+	t.add("warning", view.Warnings.Restored)
+	t.add("warning", view.Warnings.Erased)
+	t.add("warning", view.Warnings.Repeat)
+	t.add("scope", p.Scope)
+	t.add("proposer", p.Proposer)
 	if p.Reason != "" {
-		s.add("reason", quote(p.Reason), words.Say("proposal.unchecked"))
+		t.add("reason", quote(p.Reason), words.Say("proposal.unchecked"))
 	}
-	s.add("rule", p.Rule)
-	s.add("approvals", approvals(words, p)...)
+	t.add("rule", p.Rule)
+	t.add("approvals", approvalLines(view)...)
 	if p.State != approval.Pending {
-		s.add("state", state(words, p))
+		t.add("state", stateLine(view))
 	}
-	if label := map[approval.State]string{approval.Pending: "decide_by", approval.Approved: "start_by"}[p.State]; label != "" {
-		s.add(label, p.ExpiresAt.Local().Format(TimeLayout))
+	if view.DeadlineLabel != "" {
+		t.addRow(view.DeadlineLabel, p.ExpiresAt.Local().Format(TimeLayout))
 	}
-	s.addResult(p)
-	s.add("history", history(words, events)...)
-	s.add("proposal", p.ID+", "+words.Say("proposal.revision", "Revision", p.Revision))
-	s.add("digest", p.Digest)
-	return s.print(out)
+	t.addResult(view)
+	t.add("history", historyLines(view.Timeline)...)
+	t.add("proposal", p.ID+", "+words.Say("proposal.revision", "Revision", p.Revision))
+	t.add("digest", p.Digest)
+	return t.print(out)
 }
 
 // Outcome says what has become of a proposal that was shown before.
 func Outcome(out io.Writer, words lang.Words, p approval.Proposal) error {
-	s := &sheet{words: words, title: p.Action + ": " + state(words, p)}
+	view := present.New(words, p, schema.Shape{}, nil)
+	t := &table{words: words, title: p.Action + ": " + stateLine(view)}
 	if p.State == approval.Pending || p.Quorum == 0 {
-		s.add("approvals", approvals(words, p)...)
+		t.add("approvals", approvalLines(view)...)
 	}
-	s.addResult(p)
-	return s.print(out)
+	t.addResult(view)
+	return t.print(out)
 }
 
-func (s *sheet) addResult(p approval.Proposal) {
-	if result := p.Result; result != nil {
-		s.add("error", result.Error)
-		s.addJSON("output", result.Output)
-		if result.Truncated {
-			s.add("warning", s.words.Say("proposal.output_cut"))
-		}
+// Explain puts an error into words. A refusal's details are in English, so in another language its gist comes first.
+func Explain(words lang.Words, err error) string {
+	if refusal, ok := errors.AsType[lang.Refusal](err); ok {
+		return words.Say("refusal." + string(refusal))
 	}
-	if lifecycle.Contradicted(p.State, p.Ending) {
-		s.add("warning", s.words.Say("proposal.contradicted"))
+	text := visible.Prose(err.Error())
+	refusal, ok := errors.AsType[*approval.Error](err)
+	if ok && words.Name != "en" {
+		return words.Say("refusal."+string(refusal.Code)) + " (" + text + ")"
 	}
-	if p.Ending != nil && p.Ending.Comment != "" {
-		s.add("comment", quote(p.Ending.Comment))
-	}
+	return text
 }
 
-func history(words lang.Words, events []approval.Event) (lines []string) {
-	for _, event := range events {
-		line := event.At.Local().Format(TimeLayout) + "  " + words.Say("event."+event.Name)
-		if event.Actor != "" {
-			line += " (" + event.Actor + ")"
+func stateLine(view present.View) string {
+	line := view.StateText
+	if view.Warnings.Paused != "" {
+		line += " " + view.Warnings.Paused
+	}
+	if view.EndingText != "" {
+		line += " " + view.EndingText
+	}
+	return line
+}
+
+func approvalLines(view present.View) []string {
+	lines := []string{view.ApprovalsText}
+	for _, verdict := range view.Verdicts {
+		line := verdict.Text
+		if verdict.Comment != "" {
+			line += ": " + quote(verdict.Comment)
 		}
 		lines = append(lines, line)
 	}
 	return lines
 }
 
-func state(words lang.Words, p approval.Proposal) string {
-	text := words.Say("state." + string(p.State))
-	if p.Paused {
-		text += " " + words.Say("proposal.paused")
-	}
-	if p.Ending != nil {
-		text += " " + words.Say("cause."+string(p.Ending.Cause), "Name", p.Ending.By)
-	}
-	return text
-}
-
-func approvals(words lang.Words, p approval.Proposal) []string {
-	if p.Quorum == 0 {
-		return []string{words.Say("unasked." + string(p.AuthorizedBy))}
-	}
-	var given int
-	var decisions []string
-	for _, d := range p.Decisions {
-		id := "proposal.rejected_by"
-		if d.Verdict == approval.Approve {
-			id, given = "proposal.approved_by", given+1
+func historyLines(timeline present.Timeline) []string {
+	var lines []string
+	for _, entry := range timeline {
+		line := entry.At.Local().Format(TimeLayout) + "  " + entry.Text
+		if entry.Actor != "" {
+			line += " (" + entry.Actor + ")"
 		}
-		line := words.Say(id, "Name", d.By)
-		if d.Comment != "" {
-			line += ": " + quote(d.Comment)
-		}
-		decisions = append(decisions, line)
+		lines = append(lines, line)
 	}
-	needed := words.Say("proposal.approvals", "Given", given, "Quorum", p.Quorum)
-	if len(p.Groups) > 0 {
-		needed += ", " + words.Say("proposal.from_groups", "Groups", strings.Join(p.Groups, ", "))
-	}
-	if p.Passkey {
-		needed += ", " + words.Say("proposal.with_passkey")
-	}
-	return append([]string{needed}, decisions...)
+	return lines
 }
 
 func quote(text string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
 }
 
-// Explain words an error. A refusal's details are English, so in another
-// language its gist comes first.
-func Explain(words lang.Words, err error) string {
-	text := visible.Prose(err.Error())
-	if refusal, ok := errors.AsType[lang.Refusal](err); ok {
-		return words.Say("refusal." + string(refusal))
+const (
+	// continued starts each further piece of a line that was wrapped.
+	continued = "  │"
+	// minValueWidth holds however narrow the terminal is.
+	minValueWidth = 20
+)
+
+// A table is labelled values, one below the other. All that it prints is escaped and wrapped here, so no value can
+// move the cursor or, by running past the screen's edge, seem to start a row of its own.
+type table struct {
+	words lang.Words
+	title string
+	rows  []row
+}
+
+type row struct {
+	label string
+	lines []string
+}
+
+// add adds a row under the text whose id is "label." and then labelID.
+func (t *table) add(labelID string, lines ...string) {
+	t.addRow(t.words.Say("label."+labelID), lines...)
+}
+
+// addRow leaves out the empty lines, and the row too if it has no others.
+func (t *table) addRow(label string, lines ...string) {
+	var escaped []string
+	for _, line := range lines {
+		if line != "" {
+			escaped = append(escaped, visible.Line(line))
+		}
 	}
-	if refusal, ok := errors.AsType[*approval.Error](err); ok && words.Name != "en" {
-		return words.Say("refusal."+string(refusal.Code)) + " (" + text + ")"
+	if len(escaped) > 0 {
+		t.rows = append(t.rows, row{label: label, lines: escaped})
 	}
-	return text
+}
+
+func (t *table) addJSON(labelID string, value []byte) {
+	if len(value) > 0 {
+		t.add(labelID, strings.Split(visible.JSONLines(value), "\n")...)
+	}
+}
+
+func (t *table) addResult(view present.View) {
+	if view.Result != nil {
+		t.add("error", view.Result.Error)
+		t.addJSON("output", view.Result.Output)
+	}
+	t.add("warning", view.Warnings.OutputCut)
+	t.add("warning", view.Warnings.Contradicted)
+	if view.Ending != nil && view.Ending.Comment != "" {
+		t.add("comment", quote(view.Ending.Comment))
+	}
+}
+
+func (t *table) print(out io.Writer) error {
+	var columns int
+	if file, ok := out.(*os.File); ok {
+		columns, _, _ = term.GetSize(int(file.Fd())) // A file that is not a terminal gives 0.
+	}
+	_, err := io.WriteString(out, t.layOut(columns))
+	return err
+}
+
+// digest matches the one value that is never wrapped, because people copy it whole.
+var digest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+
+// layOut wraps the values to fit a number of columns, unless that is 0.
+func (t *table) layOut(columns int) string {
+	labelWidth := 0
+	for _, row := range t.rows {
+		labelWidth = max(labelWidth, utf8.RuneCountInString(row.label))
+	}
+	valueWidth := max(minValueWidth, columns-labelWidth-4)
+
+	var text strings.Builder
+	if t.title != "" {
+		text.WriteString(visible.Line(t.title) + "\n")
+	}
+	for _, row := range t.rows {
+		label := row.label
+		for _, line := range row.lines {
+			pieces := []string{line}
+			if columns > 0 && !digest.MatchString(line) {
+				pieces = wrap(line, valueWidth)
+			}
+			for _, piece := range pieces {
+				fmt.Fprintf(&text, "  %-*s  %s\n", labelWidth, label, piece)
+				label = ""
+			}
+		}
+	}
+	return text.String()
+}
+
+// wrap drops nothing, and breaks after a space where it can.
+func wrap(line string, width int) []string {
+	var pieces []string
+	prefix := ""
+	for {
+		end := fittingLength(line, width-utf8.RuneCountInString(prefix))
+		if end == len(line) {
+			return append(pieces, prefix+line)
+		}
+		if space := strings.LastIndexByte(line[:end], ' '); space > end/2 {
+			end = space + 1
+		}
+		pieces = append(pieces, prefix+line[:end])
+		line = line[end:]
+		prefix = continued
+	}
+}
+
+// fittingLength returns how many bytes of a line fit into a number of cells. It takes any character beyond the Latin
+// ones to be two cells wide, which errs towards short lines.
+func fittingLength(line string, cells int) int {
+	const lastLatin = '\u024f'
+	for i, r := range line {
+		cells--
+		if r > lastLatin {
+			cells--
+		}
+		if cells < 0 {
+			return i
+		}
+	}
+	return len(line)
 }

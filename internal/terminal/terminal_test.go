@@ -10,14 +10,16 @@ import (
 )
 
 func TestALongValueCannotForgeARow(t *testing.T) {
-	value := `"text": "We refund 9000.` + strings.Repeat(" ", 3200) + "  Action  harmless" + strings.Repeat("漢", 90) + `"`
-	s := &sheet{words: lang.In("en")}
+	forgedRow := strings.Repeat(" ", 3200) + "  Action  harmless"
+	value := `"text": "We refund 9000.` + forgedRow + strings.Repeat("漢", 90) + `"`
+	s := &table{words: lang.In("en")}
 	s.add("arguments", value)
 	lines := strings.Split(strings.TrimSuffix(s.layOut(80), "\n"), "\n")
 	pieces := []string{strings.TrimPrefix(lines[0], "  Arguments  ")}
 	for _, line := range lines[1:] {
 		rest, behindBar := strings.CutPrefix(line, strings.Repeat(" ", 13)+continued)
-		if pieces = append(pieces, rest); !behindBar || utf8.RuneCountInString(line)+strings.Count(line, "漢") > 80 {
+		pieces = append(pieces, rest)
+		if !behindBar || utf8.RuneCountInString(line)+strings.Count(line, "漢") > 80 {
 			t.Errorf("a line is %q", line)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package web is the frame of the inbox's pages: who is asking, in which
-// language, the headers that protect a page, and its layout.
+// Package web is the frame of the inbox's pages: who is asking, in which language, the headers that protect a page,
+// and its layout.
 package web
 
 import (
@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	maxForm         = 4 << 20 // the largest arguments, escaped twice over
-	maxStrangerForm = 64 << 10
+	// maxForm has room for the largest arguments, escaped twice over.
+	maxForm = 4 << 20
+	// maxOpenForm is for the routes that need no sign-in.
+	maxOpenForm = 64 << 10
 
 	contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
@@ -23,15 +25,15 @@ const (
 
 // Options set up a site.
 type Options struct {
-	// Public is where people reach the site. An embedded one knows only the path.
+	// Public is where people reach the site. An embedded site knows only the path.
 	Public *url.URL
 	// Person returns who is signed in, or the zero Principal.
 	Person func(*http.Request) (approval.Principal, error)
-	// SignIn gives the URL at which to sign in and then come back to a path, or "".
+	// SignIn returns the URL at which to sign in and then come back to a path, or "" if there is none.
 	SignIn func(next string) string
-	// Chose, if set, hears of a signed-in person's choice of language.
-	Chose func(ctx context.Context, name, language string) error
-	// Accounts says that the site has pages for accounts, for the menu.
+	// SaveLanguage, if set, is called when a signed-in person chooses a language.
+	SaveLanguage func(ctx context.Context, name, language string) error
+	// Accounts says that the site has pages for accounts, so that the menu links to them.
 	Accounts bool
 	// Language is for browsers that prefer none of ours.
 	Language string
@@ -40,80 +42,35 @@ type Options struct {
 
 // A Site serves pages by their paths below the public one.
 type Site struct {
-	Options
+	options     Options
 	mux         http.ServeMux
 	crossOrigin http.CrossOriginProtection
 	problemPage Page
 }
 
-// A Handler answers a visit. If it returns an error, a page that explains it is shown.
-type Handler func(*Visit) error
+// A Handler answers a request. If it returns an error, a page that explains the error is shown.
+type Handler func(*Request) error
 
 // New returns a site with no pages of its own yet.
 func New(options Options) *Site {
-	s := &Site{Options: options}
-	s.Logger = cmp.Or(s.Logger, slog.Default())
+	options.Logger = cmp.Or(options.Logger, slog.Default())
+	s := &Site{options: options}
 	s.problemPage = s.Page(frame, "problem.html")
-	if s.Public.Host != "" {
-		_ = s.crossOrigin.AddTrustedOrigin(s.Origin()) // it is an origin by construction
+	if options.Public.Host != "" {
+		_ = s.crossOrigin.AddTrustedOrigin(s.Origin()) // A scheme and a host always make a valid origin.
 	}
 	s.mux.HandleFunc("GET /static/{name}", serveStatic)
 	s.HandleOpen("POST /language", chooseLanguage)
-	s.HandleOpen("/", func(*Visit) error { return errNoPage })
+	s.HandleOpen("/", func(*Request) error { return errNoPage })
 	return s
 }
 
-// Origin is that of the public URL.
-func (s *Site) Origin() string { return s.Public.Scheme + "://" + s.Public.Host }
+// Origin returns the scheme and host of the public URL.
+func (s *Site) Origin() string { return s.options.Public.Scheme + "://" + s.options.Public.Host }
 
 // URL turns one of the site's paths into the path that a browser asks for.
-func (s *Site) URL(path string) string { return strings.TrimRight(s.Public.EscapedPath(), "/") + path }
-
-// Handle adds a route for signed-in people.
-func (s *Site) Handle(pattern string, handler Handler) {
-	s.handle(pattern, maxForm, func(v *Visit) error {
-		if v.Person.Name != "" {
-			return handler(v)
-		}
-		if signIn := s.SignIn(v.Here); signIn != "" && v.Request.Method != http.MethodPost {
-			return v.redirect(signIn)
-		}
-		return errSignedOut
-	})
-}
-
-// HandleOpen adds a route for anyone.
-func (s *Site) HandleOpen(pattern string, handler Handler) {
-	s.handle(pattern, maxStrangerForm, handler)
-}
-
-func (s *Site) handle(pattern string, formLimit int64, handler Handler) {
-	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		v := &Visit{Site: s, Writer: w, Request: r, Here: r.URL.RequestURI(), status: http.StatusOK}
-		v.Words = v.chosenLanguage()
-		err := v.admit(formLimit)
-		if err == nil {
-			err = handler(v)
-		}
-		if err != nil {
-			v.showProblem(err)
-		}
-	})
-}
-
-func (v *Visit) admit(formLimit int64) error {
-	if v.crossOrigin.Check(v.Request) != nil {
-		return errCrossOrigin
-	}
-	v.Request.Body = http.MaxBytesReader(v.Writer, v.Request.Body, formLimit)
-	if v.Request.ParseForm() != nil {
-		return errBadForm
-	}
-	person, err := v.Options.Person(v.Request)
-	if err == nil && person.Kind == approval.KindPerson {
-		v.Person = person
-	}
-	return err
+func (s *Site) URL(path string) string {
+	return strings.TrimRight(s.options.Public.EscapedPath(), "/") + path
 }
 
 func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -123,13 +80,69 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Cross-Origin-Opener-Policy", "same-origin")
 	header.Set("Cross-Origin-Resource-Policy", "same-origin")
-	header.Set("Referrer-Policy", "same-origin") // an invitation is a URL
+	header.Set("Referrer-Policy", "same-origin") // An invitation's URL is a secret.
 	header.Set("Cache-Control", "no-store")
 	s.mux.ServeHTTP(w, r)
 }
 
-// UnderPath serves with and without a prefix, since some reverse proxies and
-// routers strip it and some do not.
+// Handle adds a route for signed-in people.
+func (s *Site) Handle(pattern string, handler Handler) {
+	s.handle(pattern, maxForm, func(r *Request) error {
+		if r.Person.Name != "" {
+			return handler(r)
+		}
+		// A redirect would lose a posted form, whereas the error's page gives back what was typed.
+		signIn := s.options.SignIn(r.Here)
+		if signIn == "" || r.HTTP.Method == http.MethodPost {
+			return errSignedOut
+		}
+		r.seeOther(signIn)
+		return nil
+	})
+}
+
+// HandleOpen adds a route for anyone.
+func (s *Site) HandleOpen(pattern string, handler Handler) {
+	s.handle(pattern, maxOpenForm, handler)
+}
+
+func (s *Site) handle(pattern string, formLimit int64, handler Handler) {
+	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, httpRequest *http.Request) {
+		r := &Request{
+			Site:   s,
+			Writer: w,
+			HTTP:   httpRequest,
+			Words:  s.languageOf(httpRequest),
+			Here:   httpRequest.URL.RequestURI(),
+			status: http.StatusOK,
+		}
+		if err := s.serve(r, formLimit, handler); err != nil {
+			r.showProblem(err)
+		}
+	})
+}
+
+// serve makes the checks that every route has, finds out who is asking, and calls the handler.
+func (s *Site) serve(r *Request, formLimit int64, handler Handler) error {
+	if err := s.crossOrigin.Check(r.HTTP); err != nil {
+		return errCrossOrigin
+	}
+	r.HTTP.Body = http.MaxBytesReader(r.Writer, r.HTTP.Body, formLimit)
+	if err := r.HTTP.ParseForm(); err != nil {
+		return errBadForm
+	}
+	caller, err := s.options.Person(r.HTTP)
+	if err != nil {
+		return err
+	}
+	// An agent counts as nobody here, even if the application has signed it in.
+	if caller.Kind == approval.KindPerson {
+		r.Person = caller
+	}
+	return handler(r)
+}
+
+// UnderPath serves with and without a prefix, since some reverse proxies and routers strip it and some do not.
 func UnderPath(prefix string, next http.Handler) http.Handler {
 	prefix = strings.TrimRight(prefix, "/")
 	stripped := http.StripPrefix(prefix, next)

@@ -1,4 +1,4 @@
-// Comforts only: every page works without this file.
+// This file only adds conveniences. Every page works without it.
 
 const pollEvery = 3000;
 
@@ -44,7 +44,8 @@ function followQueue(queue) {
     const focused = queue.contains(document.activeElement) ? document.activeElement?.getAttribute("href") : null;
     showLocalTimes(fresh);
     queue.replaceChildren(...fresh.childNodes);
-    [...queue.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
+    const sameLink = [...queue.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused);
+    sameLink?.focus({ preventScroll: true });
     if (document.title !== page.title) announce(page.title);
     document.title = page.title;
   });

@@ -2,7 +2,8 @@
 // ceremony, runs it, and then submits the form with the response in "passkey".
 
 /** @param {string} text base64url */
-const decode = (text) => Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0));
+const decode = (text) =>
+  Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0));
 
 /** @param {ArrayBuffer} bytes */
 const encode = (bytes) =>
