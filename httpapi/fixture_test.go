@@ -68,7 +68,7 @@ func newFixture(t *testing.T, db testdb.DB) *fixture {
 		Schema:      []byte(`{"properties":{"order":{"type":"integer"},"note":{}}}`),
 		Approval:    approval.Policy{Groups: []string{"support"}, Editable: []string{"note"}},
 	}
-	f.gate, err = visto.Open(t.Context(), store.Lend(s), visto.Config{
+	f.gate, err = visto.Open(t.Context(), store.Shared(s), visto.Config{
 		Actions:   []visto.Action{refund, {Name: "other"}},
 		PublicURL: "http://localhost",
 		Logger:    slog.New(slog.DiscardHandler),

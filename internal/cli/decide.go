@@ -41,7 +41,7 @@ func (a *app) showForDecision(p approval.Proposal) error {
 
 // askPhrase asks until it gets one of the two answers.
 func (a *app) askPhrase(ctx context.Context, p approval.Proposal) (approval.Answer, error) {
-	a.input.SetAside()
+	a.input.QueueWaitingLines()
 	for {
 		line, err := a.input.Line(ctx, a.words().Say("prompt.phrase", "Phrase", terminal.Phrase(p)))
 		if err != nil {

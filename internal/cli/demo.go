@@ -217,7 +217,7 @@ func (a *app) inviteVisitor(ctx context.Context, node *service.Node) error {
 	if err := node.Directory.Add(ctx, terminalUser(), visitor); err != nil {
 		return err
 	}
-	token, err := node.Directory.Invite(ctx, terminalUser(), identity.Invitation{Name: visitor.Name, Visit: true})
+	token, err := node.Directory.Invite(ctx, terminalUser(), identity.Invitation{Name: visitor.Name, Demo: true})
 	if err != nil {
 		return err
 	}

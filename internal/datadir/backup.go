@@ -58,7 +58,7 @@ func prepareThenMove(ctx context.Context, path string, prepare func(temporary st
 	if err := prepare(temporary); err != nil {
 		return err
 	}
-	if err := store.Settle(ctx, sqlite.File(temporary)); err != nil {
+	if err := store.MergeLog(ctx, sqlite.File(temporary)); err != nil {
 		return err
 	}
 	return durable.Move(temporary, path)
@@ -171,7 +171,7 @@ func (d *Dir) checkNotInUse(ctx context.Context) error {
 		return nil //nolint:nilerr // A database that does not exist is not in use.
 	}
 	// Any other error means a damaged database, which is what a restore is for.
-	if err := store.Settle(ctx, d.database()); store.IsBusy(err) {
+	if err := store.MergeLog(ctx, d.database()); store.IsBusy(err) {
 		return errors.New("the database is in use: stop `visto serve` first")
 	}
 	return nil

@@ -14,8 +14,8 @@ import (
 	"github.com/visto/visto/internal/exactjson"
 )
 
-// MCPTarget is the prefix of an action's target if the action's output is an MCP tool's result.
-const MCPTarget = "MCP "
+// MCPTargetPrefix is the prefix of an action's target if the action's output is an MCP tool's result.
+const MCPTargetPrefix = "MCP "
 
 // An MCPTool is a tool as its server described it at start-up.
 type MCPTool struct {

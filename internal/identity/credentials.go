@@ -251,8 +251,8 @@ func (d *Directory) refuseToken(r *http.Request, token string) error {
 		"or it was made in another data folder: ask for a new one")
 }
 
-// Admit limits, by address, the work that people who have not signed in can cause.
-func (d *Directory) Admit(r *http.Request) error {
+// CheckRateLimit limits, by address, the work that people who have not signed in can cause.
+func (d *Directory) CheckRateLimit(r *http.Request) error {
 	if !d.signInRequests.Allow(clientAddress(r), time.Now()) {
 		return lang.TooManyTries
 	}

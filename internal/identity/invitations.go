@@ -18,8 +18,8 @@ const InvitationLifetime = 72 * time.Hour
 type Invitation struct {
 	// Name is empty for the first administrator, who chooses their own.
 	Name string `json:"name"`
-	// Visit is for the demonstration. It lets its holder in without setting either, and again after signing out.
-	Visit bool `json:"visit,omitzero"`
+	// Demo is for the demonstration. It lets its holder in without setting either, and again after signing out.
+	Demo bool `json:"visit,omitzero"`
 }
 
 // An Enrolment gives an account a password or a passkey that has been checked already. A person gets one by an
@@ -42,7 +42,7 @@ func (d *Directory) Invite(ctx context.Context, by approval.Principal, invitatio
 			account:   account.Name,
 			presented: token,
 			lifetime:  InvitationLifetime,
-			data:      Invitation{Name: account.Name, Visit: invitation.Visit},
+			data:      Invitation{Name: account.Name, Demo: invitation.Demo},
 		}
 		if err := saveCredential(ctx, tx, credential); err != nil {
 			return err
@@ -117,7 +117,7 @@ func (d *Directory) Accept(
 		if err := tx.RemoveCredentials(ctx, account.Name, kindSession); err != nil {
 			return err
 		}
-		if invitation.Visit {
+		if invitation.Demo {
 			return nil
 		}
 		if enrolment == nil {

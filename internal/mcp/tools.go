@@ -172,7 +172,7 @@ func resultOf(p approval.Proposal) *sdk.CallToolResult {
 // the call or commented on it.
 func upstreamResult(p approval.Proposal) (*sdk.CallToolResult, bool) {
 	endedWithResult := !p.State.Open() && p.Ending == nil && p.Result != nil
-	if !strings.HasPrefix(p.Target, executor.MCPTarget) || !endedWithResult {
+	if !strings.HasPrefix(p.Target, executor.MCPTargetPrefix) || !endedWithResult {
 		return nil, false
 	}
 	var parsed sdk.CallToolResult

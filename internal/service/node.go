@@ -125,7 +125,7 @@ func (n *Node) openGate(ctx context.Context) error {
 			return err
 		}
 	}
-	gate, err := visto.Open(ctx, store.Lend(n.store), settings)
+	gate, err := visto.Open(ctx, store.Shared(n.store), settings)
 	if err != nil {
 		return err
 	}

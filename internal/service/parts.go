@@ -117,7 +117,7 @@ func newAction(from config.Action, draftFolder string, server config.MCPServer, 
 	case config.RunMCP:
 		// The tool's schema is pinned, so that a server that changes it voids what was proposed.
 		canonical, _ := exactjson.Canonical(tool.Schema) // What is not JSON is refused as a schema.
-		action.Target = executor.MCPTarget + run.Server + ": " + run.Tool
+		action.Target = executor.MCPTargetPrefix + run.Server + ": " + run.Tool
 		action.Version = fmt.Sprintf("%q %s", server.Identity, auditlog.Sum(canonical))
 		action.Run = tool.Run
 	case config.RunClaim:

@@ -90,7 +90,7 @@ func (p *pages) session(r *http.Request) string { return p.site.Cookie(r, sessio
 
 func (p *pages) rateLimited(handler web.Handler) web.Handler {
 	return func(r *web.Request) error {
-		if err := p.directory.Admit(r.HTTP); err != nil {
+		if err := p.directory.CheckRateLimit(r.HTTP); err != nil {
 			return err
 		}
 		return handler(r)
@@ -100,7 +100,7 @@ func (p *pages) rateLimited(handler web.Handler) web.Handler {
 // challenge answers a page's script with the options of a passkey ceremony, within the same rate limit.
 func (p *pages) challenge(begin func(*web.Request) (any, error)) web.Handler {
 	return web.JSON(func(r *web.Request) (any, error) {
-		if err := p.directory.Admit(r.HTTP); err != nil {
+		if err := p.directory.CheckRateLimit(r.HTTP); err != nil {
 			return nil, err
 		}
 		return begin(r)
@@ -204,7 +204,7 @@ func (p *pages) acceptInvitation(r *web.Request) error {
 	}
 	name := cmp.Or(invitation.Name, r.Field("name"))
 	var enrolment identity.Enrolment
-	if !invitation.Visit {
+	if !invitation.Demo {
 		enrolment, err = p.enrolmentInForm(r, name)
 		if err != nil {
 			r.Refuse(err)

@@ -234,7 +234,7 @@ func TestSignInRoutesShareALimitByAddress(t *testing.T) {
 	f := newFixture(t)
 	request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil)
 	for range 119 {
-		f.check(f.directory.Admit(request))
+		f.check(f.directory.CheckRateLimit(request))
 	}
 	b := f.newBrowser()
 	b.get(http.StatusForbidden, "/invitations/wrong")

@@ -64,8 +64,8 @@ type Database struct {
 // NewDatabase is for the driver packages.
 func NewDatabase(driver Driver) Database { return Database{driver: driver} }
 
-// Lend returns a Database that opens as s, so that a process keeps to one writer. Each Open needs its Close.
-func Lend(s *Store) Database { return Database{shared: s} }
+// Shared returns a Database that opens as s, so that a process keeps to one writer. Each Open needs its Close.
+func Shared(s *Store) Database { return Database{shared: s} }
 
 // WithSkew lets a test move the database's clock ahead.
 func WithSkew(database Database, skew func() time.Duration) Database {

@@ -117,8 +117,8 @@ func (tx *Tx) ClearRestored(ctx context.Context) error {
 	return tx.exec(ctx, `UPDATE visto_head SET restored = false`)
 }
 
-// Settle merges a SQLite database's log into its one file. That fails while another process has it open.
-func Settle(ctx context.Context, database Database) error {
+// MergeLog merges a SQLite database's log into its one file. That fails while another process has it open.
+func MergeLog(ctx context.Context, database Database) error {
 	s, err := connect(ctx, database)
 	if err != nil {
 		return err

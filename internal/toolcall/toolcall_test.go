@@ -39,7 +39,7 @@ func newFixture(t *testing.T, hold time.Duration) *fixture {
 
 	schema := json.RawMessage(`{"type":"object","properties":{"n":{"type":"integer"}}}`)
 	send := func(context.Context, visto.Call[json.RawMessage]) (any, error) { return "sent", nil }
-	f.gate, err = visto.Open(t.Context(), store.Lend(s), visto.Config{Actions: []visto.Action{
+	f.gate, err = visto.Open(t.Context(), store.Shared(s), visto.Config{Actions: []visto.Action{
 		{Name: "close", Schema: schema, Approval: approval.Policy{Editable: []string{"n"}}},
 		{Name: "lookup", Schema: schema, Approval: approval.Policy{Exempt: true}},
 		{Name: "unoffered", Schema: schema},

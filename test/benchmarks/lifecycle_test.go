@@ -57,7 +57,7 @@ func newRig(b *testing.B, db testdb.DB) *rig {
 			return true, nil
 		},
 	}}
-	r.gate, err = visto.Open(b.Context(), store.Lend(r.store), visto.Config{Actions: r.actions})
+	r.gate, err = visto.Open(b.Context(), store.Shared(r.store), visto.Config{Actions: r.actions})
 	check.OK(b, err)
 	b.Cleanup(func() { _, _ = r.gate.Close(), r.store.Close() })
 	return r
@@ -71,7 +71,7 @@ func (r *rig) serve(upstream string) *rig {
 	r.url = "http://" + listener.Addr().String()
 	base, _ := url.Parse(upstream + "/v1")
 	node, err := service.Open(r.Context(), service.Options{
-		Actions: r.actions, Database: store.Lend(r.store), Address: listener.Addr().String(),
+		Actions: r.actions, Database: store.Shared(r.store), Address: listener.Addr().String(),
 		ProviderKey: "a-provider-key", Upstream: base, Logger: slog.New(slog.NewTextHandler(discard{}, nil)),
 	})
 	check.OK(r, err)

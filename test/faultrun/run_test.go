@@ -219,11 +219,13 @@ func TestTheCheckerCatchesAFaultyBinary(t *testing.T) {
 				"again.Header = request.Header\nsendOnce.RoundTrip(again)\n}\nresponse, err := sendOnce",
 		},
 		lost: {
-			"internal/store/connection.go",
+			"internal/store/writer.go",
 			"commit := func() error {",
 			"commit := func() error {\nif s.lastSigned.Size%97 == 96 {\ns.rollBack(ctx)\nreturn nil\n};",
 		},
-		unfinished:  {"internal/lifecycle/run.go", "s.world.Now.Add(definition.Timeout)", "s.world.Now.Add(time.Hour)"},
+		unfinished: {
+			"internal/lifecycle/claim.go", "s.world.Now.Add(definition.Timeout)", "s.world.Now.Add(time.Hour)",
+		},
 		nonlinear:   {"internal/lifecycle/decide.go", "if hasDecided(s.Decisions, c.By) {", "if false {"},
 		unverifying: {"internal/store/log.go", "r.Hash, r.Salt, string", "r.Hash, r.Salt[1:], string"},
 	} {
