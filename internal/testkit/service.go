@@ -23,6 +23,8 @@ import (
 )
 
 // These are the credentials of the action "update". Every secret in a test has the word MARKER in it.
+//
+//nolint:gosec // they are made up
 const (
 	DeskToken     = "desk-MARKER-7c1d9e"
 	SigningSecret = "whsec_MARKERc2lnbmluZyBzZWNyZXQgMDEyMz"
