@@ -89,8 +89,8 @@ type Service struct {
 	Tokens map[string]string
 	Model  *mandapitest.Server
 	Target *Receiver
-
-	nodesAreProcesses bool
+	// NodesAreProcesses makes each node that starts from now on a real process.
+	NodesAreProcesses bool
 }
 
 // A Node is one run of `visto serve`, with a client for each account.
@@ -123,7 +123,7 @@ func OnEachDatabase(t *testing.T, test func(*testing.T, *Service)) {
 func StartProcess(t *testing.T, db testdb.DB) *Service {
 	t.Helper()
 	s := New(t, db)
-	s.nodesAreProcesses = true
+	s.NodesAreProcesses = true
 	s.Restart()
 	return s
 }
@@ -217,7 +217,7 @@ func (s *Service) As(name string) Shell {
 func (s *Service) StartNode(address string, flags ...string) *Node {
 	s.T.Helper()
 	shell := s.Shell
-	if s.nodesAreProcesses {
+	if s.NodesAreProcesses {
 		shell = shell.WithProcesses()
 	}
 	command := shell.Start(append([]string{"serve", "--listen", address}, flags...)...)
