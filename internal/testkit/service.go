@@ -226,6 +226,7 @@ func (s *Service) StartNode(address string, flags ...string) *Node {
 		<-command.exited
 	})
 	url := command.Expect(`listening on (http://[\d.:]+)`)
+	s.awaitAnswer(url)
 	return &Node{
 		Command: command,
 		URL:     url,
@@ -233,6 +234,17 @@ func (s *Service) StartNode(address string, flags ...string) *Node {
 		Ana:     client.New(url, s.Tokens["ana"]),
 		Bea:     client.New(url, s.Tokens["bea"]),
 	}
+}
+
+// awaitAnswer returns once a node has answered a request. A node gives its address before it opens
+// its channels for notices, so a test that wrote to the database at once could go unnoticed.
+func (s *Service) awaitAnswer(url string) {
+	s.T.Helper()
+	request, err := http.NewRequestWithContext(s.Context(), http.MethodGet, url+"/healthz", nil)
+	s.OK(err)
+	request.Close = true
+	_, err = Send(request)
+	s.OK(err)
 }
 
 // Address is where the node listens, without the scheme.
