@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/runqueue"
 	"github.com/visto/visto/internal/schema"
 	"github.com/visto/visto/internal/secret"
 )
@@ -18,8 +20,8 @@ import (
 // An Action is something that a model may propose. Make one with [NewAction],
 // or fill in the fields to give your own JSON Schema.
 //
-// Changing any field but Description, Run and Facts cancels the action's proposals
-// that have not started. That includes the labels in Schema, which approvers read.
+// Changing any field but Description, Concurrency, Run and Facts cancels the action's
+// proposals that have not started. That includes the labels in Schema, which approvers read.
 type Action struct {
 	Name        string
 	Description string
@@ -34,6 +36,9 @@ type Action struct {
 	// Timeout is how long a run may take before its outcome is unknown:
 	// 30 seconds if zero, or 5 minutes without Run.
 	Timeout time.Duration
+	// Concurrency is how many calls of Run each gate has under way at once: any
+	// number if zero. Other proposals stay approved, and start oldest first.
+	Concurrency int
 	// Run performs an approved call, and its result is stored as JSON. An
 	// error or a panic leaves the outcome unknown, unless [NoEffect] marks it.
 	// The model is told the error's text. If Run is nil, the proposer claims
@@ -129,6 +134,9 @@ type catalog struct {
 	actions     map[string]Action
 	schemas     map[string]*schema.Schema
 	definitions map[string]lifecycle.Definition
+	queues      map[string]*runqueue.Queue
+	// configuration is the definitions as they are logged, and compared with those of other gates.
+	configuration lifecycle.Configuration
 }
 
 func newCatalog(actions []Action, secrets *secret.Set) (catalog, error) {
@@ -136,12 +144,26 @@ func newCatalog(actions []Action, secrets *secret.Set) (catalog, error) {
 		actions:     map[string]Action{},
 		schemas:     map[string]*schema.Schema{},
 		definitions: map[string]lifecycle.Definition{},
+		queues:      map[string]*runqueue.Queue{},
 	}
+	var texts []lifecycle.ActionText
 	for _, action := range actions {
 		if err := c.add(action, secrets); err != nil {
 			return catalog{}, fmt.Errorf("action %q: %w", action.Name, err)
 		}
+		definition := c.definitions[action.Name]
+		text, err := definition.Text()
+		if err != nil {
+			return catalog{}, err
+		}
+		// A rule may quote a secret.
+		text, err = scrubJSON(text, secrets)
+		if err != nil {
+			text = exactjson.Quote("the definition cannot be shown: " + err.Error())
+		}
+		texts = append(texts, lifecycle.ActionText{Name: action.Name, Hash: definition.Hash, Text: text})
 	}
+	c.configuration = lifecycle.NewConfiguration(texts)
 	return c, nil
 }
 
@@ -151,6 +173,9 @@ func (c *catalog) add(action Action, secrets *secret.Set) error {
 	}
 	if action.invalid != nil {
 		return action.invalid
+	}
+	if action.Concurrency < 0 {
+		return errors.New("its Concurrency is negative")
 	}
 	compiled, err := schema.Compile(action.Schema)
 	if err != nil {
@@ -181,6 +206,7 @@ func (c *catalog) add(action Action, secrets *secret.Set) error {
 	c.actions[action.Name] = action
 	c.schemas[action.Name] = compiled
 	c.definitions[action.Name] = definition
+	c.queues[action.Name] = runqueue.New(action.Concurrency)
 	return nil
 }
 

@@ -59,7 +59,7 @@ var allowedImports = map[string]string{
 	"mandapi":  "",
 
 	// The core.
-	"visto":     "auditlog lifecycle receipt schema store",
+	"visto":     "auditlog lifecycle receipt runqueue schema store",
 	"store":     "auditlog lifecycle",
 	"sqlite":    "store",
 	"postgres":  "store",
@@ -69,6 +69,7 @@ var allowedImports = map[string]string{
 	"auditlog":  "",
 	"policy":    "",
 	"schema":    "",
+	"runqueue":  "",
 
 	// What users build on.
 	"vistotest":             "visto sqlite store",
@@ -185,8 +186,10 @@ func TestOnlyTheWritePathHasThePower(t *testing.T) {
 		"s.authorize":                 "lifecycle.approve lifecycle.revise",
 		"s.State = approval.Running":  "lifecycle.claim",
 		"g.actions[p.Action].Run":     "visto.perform",
+		".Decide":                     "cli examples/assistant httpapi review visto vistotest",
 		"g.perform":                   "visto.run",
 		"g.run":                       "visto.claimAndRun visto.commit",
+		"jsonv2.Marshal":              "chatwire exactjson notify web",
 		"store.Open":                  "service visto",
 		"store.Store":                 "service visto",
 		"store.Tx":                    "visto",

@@ -1,11 +1,11 @@
 package visto
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"sync/atomic"
 
 	"github.com/google/uuid"
 
@@ -17,7 +17,8 @@ import (
 	"github.com/visto/visto/internal/visible"
 )
 
-// Each method here checks its caller's input, turns it into one command, and hands that to [Gate.write].
+// Each method here that changes a proposal checks its caller's input, turns it into one command, and hands that to
+// [Gate.write].
 
 // Propose checks a request and stores it for a decision. It returns an
 // existing proposal instead, marked Existing, when the first of these holds:
@@ -27,35 +28,42 @@ import (
 //  3. There is no key, and an identical proposal that needs a person is open.
 //
 // Identical means the same proposer, scope and action, and the arguments of
-// any of the proposal's revisions.
+// any of the proposal's revisions. Numbers compare by value, so 40 is 40.0.
 func (g *Gate) Propose(ctx context.Context, by approval.Principal, request Request) (approval.Proposal, error) {
-	id := uuid.Must(uuid.NewV7()).String()
-	p, err := g.attempt(ctx, by, "propose", func() (lifecycle.Proposal, error) {
-		p, err := g.propose(ctx, by, request, id)
-		// The record of a refusal names the action, but only a listed one: any other name is the model's text.
-		p.Action = cmp.Or(p.Action, g.definitions[request.Action].Name)
-		return p, err
-	})
-	if err != nil {
+	if err := g.checkCaller(by); err != nil {
 		return approval.Proposal{}, err
 	}
-	p.Existing = p.ID != id
-	return p, nil
-}
-
-func (g *Gate) propose(
-	ctx context.Context, by approval.Principal, request Request, id string,
-) (lifecycle.Proposal, error) {
-	admitted, err := g.admitRequest(by, request)
+	// The record of a refusal names the action, but only a listed one: any other name is the model's text.
+	subject := lifecycle.Proposal{Action: g.definitions[request.Action].Name}
+	request, err := g.admitRequest(by, request)
 	if err != nil {
-		return lifecycle.Proposal{}, err
+		return approval.Proposal{}, g.refuse(ctx, by, "propose", subject, err)
 	}
-	return g.write(ctx, change{command: lifecycle.Propose{By: by, Request: admitted, ID: id, Salt: rand.Text()}})
+
+	// What can be slow is done before the lock is taken.
+	asked := lifecycle.NewRequest(by, request)
+	known := answers{match: g.definitions[request.Action].Match(asked)}
+	propose := lifecycle.Propose{
+		By:          by,
+		Request:     request,
+		Fingerprint: lifecycle.Fingerprint(asked),
+		ID:          uuid.Must(uuid.NewV7()).String(),
+		Salt:        rand.Text(),
+	}
+	p, err := g.write(ctx, change{command: propose, answers: known})
+	if err != nil {
+		p.Action = request.Action
+		return approval.Proposal{}, g.refuse(ctx, by, "propose", p, err)
+	}
+	view := g.view(p)
+	view.Existing = p.ID != propose.ID
+	return view, nil
 }
 
 // Revise replaces the arguments of the revision with that digest. The new
 // revision has no approvals. The proposer may change any field, and an
-// approver only the editable ones.
+// approver only the editable ones. Like a new request, a revision is warned of
+// if it repeats another proposal, and it is refused if that was just rejected.
 func (g *Gate) Revise(
 	ctx context.Context, by approval.Principal, id, digest string, arguments json.RawMessage,
 ) (approval.Proposal, error) {
@@ -68,6 +76,7 @@ func (g *Gate) Revise(
 		revise := lifecycle.Revise{By: by, Digest: digest}
 		if _, isListed := g.definitions[p.Action]; isListed {
 			revise.Arguments, revise.Invalid = g.admitArguments(p.Action, arguments)
+			revise.Fingerprint = lifecycle.Fingerprint(p.Request(revise.Arguments))
 		}
 		return g.write(ctx, change{id: id, command: revise})
 	})
@@ -90,6 +99,8 @@ func (g *Gate) Decide(
 }
 
 // Cancel withdraws a proposal. If it returns no error, the action never runs.
+// It is for the proposer and administrators and, once the proposal is approved,
+// for its approvers too.
 func (g *Gate) Cancel(ctx context.Context, by approval.Principal, id, comment string) (approval.Proposal, error) {
 	return g.attempt(ctx, by, "cancel", func() (lifecycle.Proposal, error) {
 		comment, err := g.admitComment(comment)
@@ -98,6 +109,47 @@ func (g *Gate) Cancel(ctx context.Context, by approval.Principal, id, comment st
 		}
 		return g.write(ctx, change{id: id, command: lifecycle.Cancel{By: by, Comment: comment}})
 	})
+}
+
+// CancelAll cancels those of a proposer's proposals that have not started, and
+// returns how many. It is for administrators. After an error some may have been
+// canceled, and it is safe to call again.
+func (g *Gate) CancelAll(ctx context.Context, by approval.Principal, selection approval.Cancellation) (int, error) {
+	if err := g.checkCaller(by); err != nil {
+		return 0, err
+	}
+	canceled, err := g.cancelAll(ctx, by, selection)
+	if err != nil {
+		return canceled, g.refuse(ctx, by, "cancel", lifecycle.Proposal{}, err)
+	}
+	return canceled, nil
+}
+
+func (g *Gate) cancelAll(ctx context.Context, by approval.Principal, selection approval.Cancellation) (int, error) {
+	if err := lifecycle.CheckMayCancelAll(by); err != nil {
+		return 0, err
+	}
+	selection, err := g.admitCancellation(ctx, selection)
+	if err != nil {
+		return 0, err
+	}
+	ids, err := g.store.Unstarted(ctx, selection)
+	if err != nil {
+		return 0, err
+	}
+	var canceled atomic.Int64
+	err = g.forEach(ctx, ids, func(id string) error {
+		_, err := g.write(ctx, change{id: id, command: lifecycle.Cancel{By: by, Comment: selection.Comment}})
+		if errors.Is(err, approval.ErrWrongState) {
+			// It has started or ended since it was found.
+			return nil
+		}
+		if err == nil {
+			canceled.Add(1)
+		}
+		return err
+	})
+	return int(canceled.Load()), err
 }
 
 // Claim gives the proposer its one permission to run an approved action that
@@ -159,9 +211,15 @@ func (g *Gate) Pause(ctx context.Context, by approval.Principal, action string) 
 
 // Resume lifts the pause of an action, or with "" every pause.
 func (g *Gate) Resume(ctx context.Context, by approval.Principal, action string) ([]approval.Pause, error) {
-	return g.changePauses(ctx, by, "resume", func(world lifecycle.World) (lifecycle.PauseChange, error) {
+	pauses, err := g.changePauses(ctx, by, "resume", func(world lifecycle.World) (lifecycle.PauseChange, error) {
 		return lifecycle.Resume(world, by, action)
 	})
+	if err != nil {
+		return nil, err
+	}
+	// What has waited is queued at once, so that nothing approved later passes it. If this fails, a sweep does it.
+	_ = g.startApproved(ctx)
+	return pauses, nil
 }
 
 func (g *Gate) changePauses(
@@ -212,6 +270,9 @@ func (g *Gate) refuse(
 	}
 	refusal = g.scrubRefusal(refusal)
 	details := auditlog.Details{"attempt": what, "code": string(refusal.Code), "detail": refusal.Detail}
+	if denial, isDenial := errors.AsType[*lifecycle.Denial](cause); isDenial {
+		denial.AddTo(details)
+	}
 	if err := g.store.LogRefusal(ctx, p.Subject(auditlog.Refused).By(by), details); err != nil {
 		g.warn("a refusal could not be logged", err)
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/visto/visto/approval"
@@ -44,7 +45,7 @@ type Config struct {
 	RejectCooldown time.Duration
 	// OpenPerProposer limits a proposer's open proposals: 10,000 if zero.
 	OpenPerProposer int
-	// Retention is how long after its end a proposal keeps its texts: for good if zero.
+	// Retention is how long after its end a proposal keeps its texts: for ever if zero.
 	Retention time.Duration
 	// PublicURL, if set, gives each proposal a URL under it.
 	PublicURL string
@@ -101,14 +102,20 @@ type Gate struct {
 	// work is what Close waits for.
 	work sync.WaitGroup
 
-	// mu guards starting, and keeps work from being added to once running has ended.
+	// mu keeps work from being added to once running has ended.
 	mu sync.Mutex
-	// starting has the proposals that [Gate.start] is busy with.
-	starting map[string]bool
+
+	// unstoredResults counts the results that wait in memory for the database to take them.
+	unstoredResults atomic.Int64
+	// damaged has the ids of the stored proposals that could not be read.
+	damaged sync.Map
 }
 
 // Open checks the actions, opens the database and resumes what was approved
 // before a restart. Proposals whose action has since changed are canceled.
+//
+// Of the gates that share a database, the one opened last has its actions and
+// retention in force. The others then refuse the actions that differ.
 func Open(ctx context.Context, database Database, config Config) (*Gate, error) {
 	secrets := secret.NewSet(append([]string{os.Getenv("MANDAPI_API_KEY")}, config.Secrets...)...)
 	g, err := open(ctx, database, config, secrets)
@@ -131,24 +138,23 @@ func open(ctx context.Context, database Database, config Config, secrets *secret
 		return nil, err
 	}
 	g := &Gate{
-		catalog:  actions,
-		config:   config.withDefaults(),
-		secrets:  secrets,
-		store:    opened,
-		process:  rand.Text(),
-		starting: map[string]bool{},
+		catalog: actions,
+		config:  config.withDefaults(),
+		secrets: secrets,
+		store:   opened,
+		process: rand.Text(),
 	}
 	g.running, g.stop = context.WithCancel(context.WithoutCancel(ctx))
 	g.close = sync.OnceValue(g.shutDown)
 
-	// Both come before the sweep, and so before anything can start.
+	// Both come before the sweeps, and so before anything can start.
 	if err := g.reviewRestored(ctx); err != nil {
 		return nil, errors.Join(err, g.Close())
 	}
-	if err := g.retireOutdated(ctx); err != nil {
+	if err := g.putInForce(ctx); err != nil {
 		return nil, errors.Join(err, g.Close())
 	}
-	g.work.Go(g.sweep)
+	g.startSweeps()
 	return g, nil
 }
 
@@ -176,10 +182,18 @@ func (g *Gate) reviewRestored(ctx context.Context) error {
 	})
 }
 
-// retireOutdated cancels the waiting proposals whose action this gate defines differently, or not at all.
-func (g *Gate) retireOutdated(ctx context.Context) error {
+// putInForce makes this gate's configuration the one that all gates go by. It then cancels the waiting proposals whose
+// action it defines differently, or not at all. If a crash comes between the two, those still cannot be approved or
+// run, and the next start cancels them.
+func (g *Gate) putInForce(ctx context.Context) error {
 	if g.config.Guest {
 		return nil
+	}
+	err := g.store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+		return tx.PutInForce(ctx, g.configuration, g.config.Retention)
+	})
+	if err != nil {
+		return err
 	}
 	ids, err := g.store.Outdated(ctx, g.definitions)
 	if err != nil {
@@ -203,7 +217,8 @@ func (g *Gate) shutDown() error {
 	return g.store.Close()
 }
 
-// Ping reports whether the gate is open and can read its database.
+// Ping returns an error that says what is wrong if the gate is closed, cannot
+// read or write its database, or has other actions than those in force.
 func (g *Gate) Ping(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
@@ -211,13 +226,37 @@ func (g *Gate) Ping(ctx context.Context) error {
 	if err != nil || g.running.Err() != nil {
 		return approval.ErrUnavailable.Errorf("the gate cannot reach its database")
 	}
+	if unstored := g.unstoredResults.Load(); unstored > 0 {
+		return approval.ErrUnavailable.Errorf("writes to the database fail, and %d results wait in this node's "+
+			"memory: do not stop it before the database is mended", unstored)
+	}
+	if g.store.CheckWritable(ctx) != nil {
+		return approval.ErrUnavailable.Errorf("writes to the database fail: check that its disk is not full")
+	}
+	err = g.checkInForce(ctx)
+	if err != nil && !isRefusal(err) {
+		return approval.ErrUnavailable.Errorf("the gate cannot reach its database")
+	}
+	return err
+}
+
+// checkInForce names the actions in which this gate differs from the configuration in force.
+func (g *Gate) checkInForce(ctx context.Context) error {
+	inForce, err := g.actionsInForce(ctx, g.store.Reader)
+	if err != nil {
+		return err
+	}
+	if differing := g.configuration.Differing(inForce); len(differing) > 0 {
+		return approval.ErrUnavailable.Errorf("another configuration was started after this node's, and is in force. "+
+			"This node refuses the actions that differ until it is restarted: %s", strings.Join(differing, ", "))
+	}
 	return nil
 }
 
 // PublicKey verifies what this gate signs.
 func (g *Gate) PublicKey() string { return g.store.Key().Public.String() }
 
-// warn tells the operator of a fault. A caller who gave up is none.
+// warn tells the operator of a fault. It says nothing if the cause is only that a caller hung up.
 func (g *Gate) warn(message string, err error, attributes ...any) {
 	if errors.Is(err, context.Canceled) {
 		return

@@ -15,6 +15,8 @@ import (
 	"github.com/visto/visto/internal/arguments"
 	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/secret"
+	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/internal/visible"
 )
 
@@ -82,6 +84,28 @@ func (g *Gate) admitComment(comment string) (string, error) {
 	return g.secrets.Scrub(comment), nil
 }
 
+// admitCancellation spells the proposer as its account does, since an account is found whatever the case.
+func (g *Gate) admitCancellation(ctx context.Context, selection approval.Cancellation) (approval.Cancellation, error) {
+	selection.Proposer = strings.TrimSpace(selection.Proposer)
+	if selection.Proposer == "" {
+		return selection, approval.ErrInvalidRequest.Errorf("name the proposer whose proposals are to be canceled")
+	}
+	if err := checkLabel("proposer", selection.Proposer); err != nil {
+		return selection, err
+	}
+	if err := checkFilter(approval.Filter{Action: selection.Action, Scope: selection.Scope}); err != nil {
+		return selection, err
+	}
+	account, err := g.store.Account(ctx, selection.Proposer)
+	if err == nil {
+		selection.Proposer = account.Name
+	} else if !errors.Is(err, store.ErrNotFound) {
+		return selection, err
+	}
+	selection.Comment, err = g.admitComment(selection.Comment)
+	return selection, err
+}
+
 func (g *Gate) admitLabel(part, text string) error {
 	if err := checkLabel(part, text); err != nil {
 		return err
@@ -116,19 +140,24 @@ func checkText(part, text string, limit int) error {
 	return nil
 }
 
-// answers are what the application has said to a step's questions.
+// answers are what has been found out for a step's questions.
 type answers struct {
-	approvers map[string]lifecycle.Approver
+	approvers map[string]lifecycle.Rights
+	match     *lifecycle.Match
 	facts     *lifecycle.Facts
 }
 
-// ask puts a step's question to the application, and adds the answer to those that are known.
+// ask puts a step's question to the rules or to the application, and adds the answer to those that are known.
 func (g *Gate) ask(ctx context.Context, question lifecycle.Question, known answers) (answers, error) {
+	if question.MatchOf != nil {
+		known.match = g.definitions[question.MatchOf.Action].Match(*question.MatchOf)
+		return known, nil
+	}
 	if question.FactsOf != nil {
 		known.facts = g.fetchFacts(ctx, *question.FactsOf)
 		return known, nil
 	}
-	approvers := map[string]lifecycle.Approver{}
+	approvers := map[string]lifecycle.Rights{}
 	maps.Copy(approvers, known.approvers)
 	for _, name := range question.Approvers {
 		person, err := g.askDirectory(ctx, name)
@@ -136,7 +165,7 @@ func (g *Gate) ask(ctx context.Context, question lifecycle.Question, known answe
 			// The cause is not wrapped, or an application's *approval.Error would pass for a refusal by the gate.
 			return answers{}, fmt.Errorf("%w: %s", errDirectory, err.Error())
 		}
-		approvers[name] = lifecycle.Approver{Principal: person}
+		approvers[name] = lifecycle.Rights{Principal: person}
 	}
 	known.approvers = approvers
 	return known, nil
@@ -193,11 +222,20 @@ func (g *Gate) lookUpFacts(ctx context.Context, p lifecycle.Proposal) ([]byte, e
 	if len(encoded) > approval.MaxFacts {
 		return nil, fmt.Errorf("the answer is larger than the limit of %d KiB", approval.MaxFacts>>10)
 	}
-	tree, err := exactjson.Parse(encoded)
+	facts, err := scrubJSON(encoded, g.secrets)
 	if err != nil {
 		return nil, fmt.Errorf("the answer is not JSON: %w", err)
 	}
-	return exactjson.Marshal(g.secrets.ScrubTree(tree))
+	return facts, nil
+}
+
+// scrubJSON returns strict JSON in its canonical form, with the secrets in its decoded strings masked.
+func scrubJSON(text []byte, secrets *secret.Set) ([]byte, error) {
+	tree, err := exactjson.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return exactjson.Marshal(secrets.ScrubTree(tree))
 }
 
 const lookupTimeout = 10 * time.Second
@@ -247,10 +285,8 @@ func (g *Gate) admitResult(output []byte, failure error) approval.Result {
 
 // admitOutput returns JSON. An output that is not strict JSON, or that is too long, becomes a JSON string.
 func (g *Gate) admitOutput(output []byte) (stored []byte, truncated bool) {
-	tree, err := exactjson.Parse(output)
+	stored, err := scrubJSON(output, g.secrets)
 	if err == nil {
-		// A tree that was parsed can always be written.
-		stored, _ = exactjson.Marshal(g.secrets.ScrubTree(tree))
 		if len(stored) > approval.MaxOutput {
 			return quoteStart(string(stored)), true
 		}

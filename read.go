@@ -14,6 +14,7 @@ import (
 	"github.com/visto/visto/internal/freshstack"
 	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/receipt"
+	"github.com/visto/visto/internal/store"
 )
 
 // Get returns a proposal that the caller made or may decide on. An
@@ -103,20 +104,25 @@ func (g *Gate) list(ctx context.Context, by approval.Principal, filter approval.
 		return approval.Page{}, approval.ErrInvalidRequest.Errorf(
 			"the cursor must be the next_cursor of an earlier page")
 	}
-	// The error is passed over, so that a database that takes no writes can still be listed as it last stood.
-	_ = g.recordOverdue(ctx)
-
 	filter.Limit = cmp.Or(filter.Limit, defaultPage)
-	listing, err := g.store.List(ctx, by, filter, after)
+	query := store.Query{Caller: by, Filter: filter, After: after}
+	hasDeadline := filter.State.Open() && filter.State != approval.Unknown
+	if !g.recordSomeOverdue(ctx) && hasDeadline {
+		// The rest are left to the sweep. They are no longer in this state, although their rows still say so.
+		query.InTimeAt = g.store.Now()
+	}
+	listing, err := g.store.List(ctx, query)
 	if err != nil {
 		return approval.Page{}, err
 	}
+	if listing.Damaged > 0 {
+		g.warn("a listing left out stored proposals", store.ErrDamaged, "count", listing.Damaged)
+	}
+
 	page := approval.Page{Items: []approval.Proposal{}, Total: listing.Total}
 	for _, p := range listing.Proposals {
-		// An approved proposal may be paused, and any approval may have lapsed. The stored row shows neither.
-		hasApprovals := p.Unstarted() && len(p.Decisions) > 0
-		if p.State == approval.Approved || hasApprovals {
-			p, err = g.current(ctx, by, p.ID)
+		if g.mayHaveChanged(p) {
+			p, err = g.currentOrStored(ctx, by, p)
 			if err != nil {
 				return approval.Page{}, err
 			}
@@ -127,6 +133,39 @@ func (g *Gate) list(ctx context.Context, by approval.Principal, filter approval.
 		page.NextCursor = strconv.FormatInt(listing.Next, 10)
 	}
 	return page, nil
+}
+
+// overduePerListing bounds the work that a listing does for the sweep.
+const overduePerListing = 64
+
+// recordSomeOverdue reports whether it has recorded every deadline that has passed. It returns no error, so that a
+// database that takes no writes can still be listed.
+func (g *Gate) recordSomeOverdue(ctx context.Context) bool {
+	ids, err := g.store.Overdue(ctx, g.store.Now(), g.sweptProcess(), overduePerListing)
+	if err != nil {
+		return false
+	}
+	return g.writeEach(ctx, ids, lifecycle.Tick{}) == nil && len(ids) < overduePerListing
+}
+
+// mayHaveChanged reports whether a stored proposal may be late or paused, or have an approval that has lapsed.
+func (g *Gate) mayHaveChanged(p lifecycle.Proposal) bool {
+	deadline, hasDeadline := p.Deadline()
+	isLate := hasDeadline && !g.store.Now().Before(deadline)
+	hasApprovals := p.Unstarted() && len(p.Decisions) > 0
+	return isLate || hasApprovals || p.State == approval.Approved
+}
+
+// currentOrStored gives a proposal as it last stood if the database takes no writes, or if a revision has just put it
+// out of the caller's sight.
+func (g *Gate) currentOrStored(
+	ctx context.Context, by approval.Principal, stored lifecycle.Proposal,
+) (lifecycle.Proposal, error) {
+	p, err := g.current(ctx, by, stored.ID)
+	if err != nil {
+		return stored, ctx.Err()
+	}
+	return p, nil
 }
 
 func checkFilter(filter approval.Filter) error {

@@ -5,23 +5,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/runqueue"
+	"github.com/visto/visto/internal/store"
 )
 
-// This file has what the gate does with no caller waiting: it runs approved actions, and sweeps for passed deadlines.
+// This file claims and runs the approved proposals of the actions that the gate runs itself.
 
 const (
 	firstRetry   = 100 * time.Millisecond
 	longestRetry = 15 * time.Second
-	// resultAttempts take about 25 seconds.
-	resultAttempts = 9
 )
 
 // beginWork reports whether the gate may still start something. If so, Close waits for a call of g.work.Done.
@@ -35,65 +32,82 @@ func (g *Gate) beginWork() bool {
 	return true
 }
 
-// start claims and runs an approved proposal in the background. Calling it twice does no harm, on one gate or on two,
-// since only one claim is ever granted.
-func (g *Gate) start(id string) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.running.Err() != nil || g.starting[id] {
+// start has an approved proposal claimed and run in the background, once its action has a free slot. Calling it twice
+// does no harm, on one gate or on two, since only one claim is ever granted.
+func (g *Gate) start(action, id string) {
+	if queue := g.queues[action]; queue != nil && !g.isDamaged(id) {
+		queue.Add(id)
+		g.fillSlots(queue)
+	}
+}
+
+func (g *Gate) freeSlot(queue *runqueue.Queue) {
+	queue.FreeSlot()
+	g.fillSlots(queue)
+}
+
+// fillSlots gives each free slot to the oldest proposal that waits.
+func (g *Gate) fillSlots(queue *runqueue.Queue) {
+	for g.beginWork() {
+		id, ok := queue.Next()
+		if !ok {
+			g.work.Done()
+			return
+		}
+		go func() {
+			defer g.work.Done()
+			g.claimAndRun(queue, id)
+		}()
+	}
+}
+
+// claimAndRun is given a slot, and gives it back. If the claim fails, the proposal stays approved and a sweep queues
+// it again. That goes on until the approval expires.
+func (g *Gate) claimAndRun(queue *runqueue.Queue, id string) {
+	p, err := g.write(g.running, change{id: id, command: lifecycle.Start{}})
+	if err == nil {
+		queue.Forget(id)
+		g.run(p)
 		return
 	}
-	g.starting[id] = true
-	g.work.Go(func() {
-		g.claimAndRun(id)
+	g.freeSlot(queue)
 
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		delete(g.starting, id)
-	})
-}
-
-// claimAndRun keeps trying while the application's directory or facts do not answer. The approval's expiry ends that.
-func (g *Gate) claimAndRun(id string) {
-	for pause := firstRetry; ; pause = min(2*pause, longestRetry) {
-		p, err := g.write(g.running, change{id: id, command: lifecycle.Start{}})
-		switch {
-		case err == nil:
-			g.run(p)
-			return
-		case errors.Is(err, errDirectory):
-			g.warn("an approved action has to wait", err, "proposal", id)
-		case errors.Is(err, approval.ErrUnavailable):
-			// Its facts could not be fetched, which has been logged.
-		case isRefusal(err):
-			return
-		default:
-			// If the claim landed despite the error, nobody runs the action, and the proposal becomes unknown.
-			g.warn("an approved action could not be started", err, "proposal", id)
-			return
-		}
-		select {
-		case <-time.After(pause):
-		case <-g.running.Done():
-			return
-		}
+	switch {
+	case errors.Is(err, store.ErrDamaged):
+		g.noteDamaged(id, err)
+	case !isRefusal(err):
+		// If a claim landed despite the error, nobody runs the action, and the proposal becomes unknown.
+		g.warn("an approved action could not be started", err, "proposal", id)
+	case !errors.Is(err, approval.ErrUnavailable):
+		// It has been claimed elsewhere, paused or ended.
+		queue.Forget(id)
+		return
 	}
+	// Something is down, such as the application's facts. The longer that has lasted, the less often it is tried. The
+	// proposal holds no slot meanwhile, so it keeps no other waiting.
+	pause := time.Second
+	if !p.UpdatedAt.IsZero() {
+		pause = min(g.store.Now().Sub(p.UpdatedAt), longestRetry)
+	}
+	time.AfterFunc(pause, func() { queue.Forget(id) })
 }
 
-// run takes a proposal whose claim this gate has just committed. A crash from here on leaves it running, and then
-// unknown. Nothing runs it again.
+// run takes a proposal whose claim this gate has just committed, and frees its slot. A crash from here on leaves it
+// running, and then unknown. Nothing runs it again.
 func (g *Gate) run(p lifecycle.Proposal) {
 	ctx := context.WithoutCancel(g.running)
 	timeout := g.definitions[p.Action].Timeout
-	finished := make(chan struct{})
-	go func() {
-		defer close(finished)
-		g.storeResult(ctx, p.ID, g.perform(ctx, p, timeout))
-	}()
+	finished := make(chan lifecycle.Finish, 1)
+	go func() { finished <- g.perform(ctx, p, timeout) }()
+
 	select {
-	case <-finished:
+	case finish := <-finished:
+		g.freeSlot(g.queues[p.Action])
+		g.storeResult(ctx, p.ID, finish)
 	case <-time.After(timeout + lifecycle.Grace):
-		// Close must not hang on a function that ignores its context.
+		// The function ignores its context. Neither the queue nor Close may hang on it, but its result is still wanted.
+		g.freeSlot(g.queues[p.Action])
+		go func() { g.storeResult(ctx, p.ID, <-finished) }()
 	}
 }
 
@@ -140,114 +154,44 @@ func encodeOutput(output any) []byte {
 	return encoded
 }
 
-// storeResult retries, because a result is the one thing that cannot be had again.
+// longestResultRetry is short, so that a result is stored soon after the database is back.
+const longestResultRetry = 2 * time.Second
+
+// storeResult tries for as long as the gate is open, because a result is the one thing that cannot be had again. It is
+// taken even if the proposal has become unknown meanwhile.
 func (g *Gate) storeResult(ctx context.Context, id string, finish lifecycle.Finish) {
-	for attempt := 1; ; attempt++ {
-		_, err := g.write(ctx, change{id: id, command: finish})
-		// A refusal means that a person has resolved the proposal meanwhile. The result is kept beside their finding.
-		if err == nil || isRefusal(err) {
-			return
-		}
-		if attempt == resultAttempts {
-			g.warn("a result could not be stored, so the outcome will be unknown", err,
-				"proposal", id, "state", finish.State)
-			return
-		}
-		time.Sleep(firstRetry << (attempt - 1))
+	err := g.tryResult(ctx, id, finish)
+	if err == nil {
+		return
 	}
-}
+	g.warn("a result could not be stored, and is kept until it can be", err, "proposal", id, "state", finish.State)
+	g.unstoredResults.Add(1)
+	defer g.unstoredResults.Add(-1)
 
-const (
-	sweepEvery = 500 * time.Millisecond
-	// writesAtOnce is enough to share commits, and few enough to leave room for callers.
-	writesAtOnce = 32
-)
-
-// sweep does what nobody is asking for, until the gate closes. No guarantee rests on it, since every step applies the
-// time itself.
-func (g *Gate) sweep() {
-	ticker := time.NewTicker(sweepEvery)
-	defer ticker.Stop()
-	wasFailing := false
-	for {
-		err := g.sweepOnce(g.running)
-		if err != nil && !wasFailing && g.running.Err() == nil {
-			g.warn("deadlines and approved actions are not being attended to", err)
-		}
-		wasFailing = err != nil
+	for pause := firstRetry; err != nil && g.running.Err() == nil; pause = min(2*pause, longestResultRetry) {
 		select {
+		case <-time.After(pause):
 		case <-g.running.Done():
-			return
-		case <-ticker.C:
+			// The gate is closing, so the next try is the last.
 		}
+		err = g.tryResult(ctx, id, finish)
 	}
-}
-
-func (g *Gate) sweepOnce(ctx context.Context) error {
-	if err := g.recordOverdue(ctx); err != nil {
-		return err
-	}
-	if err := g.startApproved(ctx); err != nil {
-		return err
-	}
-	return g.eraseOld(ctx)
-}
-
-// sweptProcess is the process whose proposals this gate looks after, or "" for those of all.
-func (g *Gate) sweptProcess() string {
-	if g.config.Guest {
-		return g.process
-	}
-	return ""
-}
-
-func (g *Gate) recordOverdue(ctx context.Context) error {
-	ids, err := g.store.Overdue(ctx, g.store.Now(), g.sweptProcess())
 	if err != nil {
-		return err
+		g.warn("a result is lost as the gate closes, so the outcome will be unknown", err,
+			"proposal", id, "state", finish.State)
 	}
-	return g.writeEach(ctx, ids, lifecycle.Tick{})
 }
 
-// startApproved starts what was approved during a pause, or on a gate that then stopped.
-func (g *Gate) startApproved(ctx context.Context) error {
-	pauses, err := g.store.Pauses(ctx)
-	if err != nil {
-		return err
-	}
-	isPaused := func(name string, _ lifecycle.Definition) bool { return lifecycle.IsPaused(pauses, name) }
-	unpaused := maps.Clone(g.definitions)
-	maps.DeleteFunc(unpaused, isPaused)
-	ids, err := g.store.Startable(ctx, unpaused, g.sweptProcess())
-	if err != nil {
-		return err
-	}
-	for _, id := range ids {
-		g.start(id)
-	}
-	return nil
-}
-
-func (g *Gate) eraseOld(ctx context.Context) error {
-	if g.config.Retention == 0 || g.config.Guest {
+// tryResult returns an error only if another try could succeed.
+func (g *Gate) tryResult(ctx context.Context, id string, finish lifecycle.Finish) error {
+	_, err := g.write(ctx, change{id: id, command: finish})
+	if errors.Is(err, store.ErrDamaged) {
+		g.noteDamaged(id, err)
 		return nil
 	}
-	ids, err := g.store.EndedBefore(ctx, g.store.Now().Add(-g.config.Retention))
-	if err != nil {
-		return err
+	if isRefusal(err) {
+		// A person has resolved the proposal meanwhile, and the result is kept beside their finding.
+		return nil
 	}
-	return g.writeEach(ctx, ids, lifecycle.Erase{})
-}
-
-// writeEach gives the same command to each of some proposals.
-func (g *Gate) writeEach(ctx context.Context, ids []string, command lifecycle.Command) error {
-	var group errgroup.Group
-	group.SetLimit(writesAtOnce)
-	for _, id := range ids {
-		group.Go(func() error {
-			_, err := g.write(ctx, change{id: id, command: command})
-			return err
-		})
-	}
-	return group.Wait()
+	return err
 }

@@ -9,18 +9,21 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/runqueue"
 	"github.com/visto/visto/internal/store"
 )
 
 // This file is the one path by which a proposal changes: lock, load, step, save with the log records, commit, and only
 // then start anything. It decides nothing. Who may do what is up to [lifecycle.Step].
 
-// A change is one command for one proposal, with what the application has answered about it so far.
+// A change is one command for one proposal, with the answers to the questions that it has raised so far.
 type change struct {
 	// id is empty for a [lifecycle.Propose].
 	id      string
 	command lifecycle.Command
 	answers answers
+	// history is loaded under the lock, for a request or a revision.
+	history lifecycle.History
 }
 
 // written is what one transaction did.
@@ -30,8 +33,8 @@ type written struct {
 	claimed *lifecycle.Proposal
 }
 
-// maxQuestions leaves room for the approvers, the facts, and one change to the proposal while they are looked up.
-const maxQuestions = 3
+// maxQuestions leaves room for the approvers, the rules and the facts, and for one revision while they are asked.
+const maxQuestions = 6
 
 // write carries out a change. If the error is a refusal, it still returns the proposal as it stands.
 func (g *Gate) write(ctx context.Context, c change) (lifecycle.Proposal, error) {
@@ -47,7 +50,7 @@ func (g *Gate) write(ctx context.Context, c change) (lifecycle.Proposal, error) 
 			return outcome.Proposal, approval.ErrStaleDigest.Errorf(
 				"the proposal changed while its facts or approvers were being looked up: read it again")
 		}
-		// The lock has been released, so the application's code holds up no other write.
+		// The lock has been released, so neither the application's code nor a slow rule holds up another write.
 		c.answers, err = g.ask(ctx, *outcome.Question, c.answers)
 		if err != nil {
 			return outcome.Proposal, err
@@ -62,13 +65,17 @@ func (g *Gate) commit(ctx context.Context, c change) (lifecycle.Outcome, error) 
 		return lifecycle.Outcome{}, err
 	}
 	// A gate that is closing still takes decisions, but claims nothing that it would then have to abandon.
-	mayRun := g.beginWork()
-	if mayRun {
+	var slot runqueue.Reservation
+	if g.beginWork() {
 		defer g.work.Done()
+		slot.Queues = g.queues
 	}
 	result, err := store.Transact(ctx, g.store, hint, func(ctx context.Context, tx *store.Tx) (written, error) {
-		return g.transact(ctx, tx, c, mayRun)
+		return g.transact(ctx, tx, c, &slot)
 	})
+	if slot.Held != nil && result.claimed == nil {
+		g.freeSlot(slot.Held)
+	}
 	if err != nil {
 		// The commit may have landed all the same. If it held a claim, nobody runs the action, and the proposal
 		// becomes unknown.
@@ -79,13 +86,13 @@ func (g *Gate) commit(ctx context.Context, c change) (lifecycle.Outcome, error) 
 		g.work.Go(func() { g.run(*result.claimed) })
 	} else if isDueToStart(result.Outcome) {
 		// A crash here leaves the proposal approved, and the next sweep of any gate starts it.
-		g.start(result.Proposal.ID)
+		g.start(result.Proposal.Action, result.Proposal.ID)
 	}
 	return result.Outcome, nil
 }
 
-// transact is the part of a change that runs under the lock. It has no effect outside the transaction.
-func (g *Gate) transact(ctx context.Context, tx *store.Tx, c change, mayRun bool) (written, error) {
+// transact is the part of a change that runs under the lock. Its only effect outside the transaction is on slot.
+func (g *Gate) transact(ctx context.Context, tx *store.Tx, c change, slot *runqueue.Reservation) (written, error) {
 	outcome, err := g.stepUnderLock(ctx, tx, c)
 	if err != nil {
 		return written{}, err
@@ -94,17 +101,18 @@ func (g *Gate) transact(ctx context.Context, tx *store.Tx, c change, mayRun bool
 	if err := tx.Save(ctx, outcome); err != nil {
 		return written{}, err
 	}
-	if !mayRun || !isDueToStart(outcome) {
+	if !isDueToStart(outcome) || !slot.Take(outcome.Proposal.Action) {
 		return written{Outcome: outcome}, nil
 	}
 
 	// The claim shares the approval's commit, and still gets every check that it would get in a commit of its own.
-	claim, err := g.stepUnderLock(ctx, tx, change{id: outcome.Proposal.ID, command: lifecycle.Start{}})
+	start := change{id: outcome.Proposal.ID, command: lifecycle.Start{}, answers: answers{match: c.answers.match}}
+	claim, err := g.stepUnderLock(ctx, tx, start)
 	if err != nil {
 		return written{}, err
 	}
 	if !claim.Done() {
-		// The application has to be asked first, or the claim is refused. Either is left to [Gate.start].
+		// A question has to be answered first, or the claim is refused. Either is left to [Gate.start].
 		return written{Outcome: outcome}, nil
 	}
 	if err := tx.Save(ctx, claim); err != nil {
@@ -122,6 +130,13 @@ func isDueToStart(outcome lifecycle.Outcome) bool {
 func (g *Gate) stepUnderLock(ctx context.Context, tx *store.Tx, c change) (lifecycle.Outcome, error) {
 	if propose, isNew := c.command.(lifecycle.Propose); isNew {
 		return g.stepRequest(ctx, tx, propose, c.answers)
+	}
+	if revise, isRevision := c.command.(lifecycle.Revise); isRevision {
+		same, err := tx.SameRequests(ctx, revise.Fingerprint)
+		if err != nil {
+			return lifecycle.Outcome{}, err
+		}
+		c.history = lifecycle.History{Same: same, Cooldown: g.config.RejectCooldown}
 	}
 	return g.stepStored(ctx, tx.Reader, tx.Time, c)
 }
@@ -151,11 +166,12 @@ func (g *Gate) stepRequest(
 		return g.stepNewRequest(ctx, tx, propose, known)
 	}
 
-	fingerprint := lifecycle.Fingerprint(propose.By, propose.Request)
-	requestHash := g.store.RequestHash(fingerprint)
+	requestHash := g.store.RequestHash(propose.Fingerprint)
 	use, err := tx.KeyUse(ctx, propose.By, key)
 	if err == nil {
-		retry := lifecycle.Retry{Fingerprint: fingerprint, AsFirstSent: use.Request == requestHash}
+		byDigits := lifecycle.FingerprintByDigits(lifecycle.NewRequest(propose.By, propose.Request))
+		asFirstSent := use.Request == requestHash || use.Request == g.store.RequestHash(byDigits)
+		retry := lifecycle.Retry{Fingerprint: propose.Fingerprint, AsFirstSent: asFirstSent}
 		return g.stepStored(ctx, tx.Reader, tx.Time, change{id: use.Proposal, command: retry})
 	}
 	if !errors.Is(err, store.ErrNotFound) {
@@ -173,11 +189,22 @@ func (g *Gate) stepRequest(
 func (g *Gate) stepNewRequest(
 	ctx context.Context, tx *store.Tx, propose lifecycle.Propose, known answers,
 ) (lifecycle.Outcome, error) {
-	world, err := g.loadWorld(ctx, tx.Reader, tx.Time, lifecycle.Proposal{}, change{command: propose, answers: known})
+	same, err := tx.SameRequests(ctx, propose.Fingerprint)
 	if err != nil {
 		return lifecycle.Outcome{}, err
 	}
-	world.History, err = g.loadHistory(ctx, tx, propose.By, propose.Request)
+	open, err := tx.CountOpen(ctx, propose.By)
+	if err != nil {
+		return lifecycle.Outcome{}, err
+	}
+	history := lifecycle.History{
+		Same:      same,
+		Cooldown:  g.config.RejectCooldown,
+		Open:      open,
+		OpenLimit: g.config.OpenPerProposer,
+	}
+	c := change{command: propose, answers: known, history: history}
+	world, err := g.loadWorld(ctx, tx.Reader, tx.Time, lifecycle.Proposal{}, c)
 	if err != nil {
 		return lifecycle.Outcome{}, err
 	}
@@ -191,7 +218,7 @@ func (g *Gate) stepNewRequest(
 // hintFor says what a change will read. An id that cannot be one is refused here, before it reaches a query.
 func hintFor(c change) (store.Hint, error) {
 	if propose, isNew := c.command.(lifecycle.Propose); isNew {
-		return store.Hint{Fingerprint: lifecycle.Fingerprint(propose.By, propose.Request)}, nil
+		return store.Hint{Fingerprint: propose.Fingerprint}, nil
 	}
 	return store.Hint{Proposal: c.id}, checkID(c.id)
 }
@@ -215,54 +242,84 @@ func load(ctx context.Context, from store.Reader, id string) (lifecycle.Proposal
 }
 
 // loadWorld reads what the rules need to know. In a write it reads under the lock, so nothing starts on the word of
-// someone whose disabling, or whose passkey's removal, has been committed.
+// someone whose disabling, or whose passkey's removal, has been committed, nor under a configuration since replaced.
 func (g *Gate) loadWorld(
 	ctx context.Context, from store.Reader, now time.Time, p lifecycle.Proposal, c change,
 ) (lifecycle.World, error) {
-	world := lifecycle.World{Now: now, Process: g.process, Actions: g.definitions, Facts: c.answers.facts}
+	world := lifecycle.World{
+		Now:     now,
+		Process: g.process,
+		Actions: g.definitions,
+		Match:   c.answers.match,
+		Facts:   c.answers.facts,
+		History: c.history,
+	}
 	if p.ID != "" && !p.Unstarted() {
 		// The rest bears only on whether a proposal may start.
 		return world, nil
 	}
 	var err error
-	world.Pauses, err = from.Pauses(ctx)
-	if err != nil {
+	if world.InForce, err = g.actionsInForce(ctx, from); err != nil {
 		return lifecycle.World{}, err
 	}
-	world.Approvers, err = g.loadApprovers(ctx, from, p, c.answers)
-	if err != nil {
+	if world.Pauses, err = from.Pauses(ctx); err != nil {
 		return lifecycle.World{}, err
 	}
-	world.Passkeys, err = loadPasskeys(ctx, from, p, c.command)
-	return world, err
+	if p.State == approval.Approved && !p.NeedsPerson() {
+		if world.Proposer, err = loadRights(ctx, from, p.ProposerKind, p.Proposer); err != nil {
+			return lifecycle.World{}, err
+		}
+	}
+	if world.Approvers, err = g.loadApprovers(ctx, from, p, c.answers); err != nil {
+		return lifecycle.World{}, err
+	}
+	if world.Passkeys, err = loadPasskeys(ctx, from, p, c.command); err != nil {
+		return lifecycle.World{}, err
+	}
+	return world, nil
+}
+
+// actionsInForce returns the hashes that this gate goes by. A guest keeps to its own proposals and its own actions.
+func (g *Gate) actionsInForce(ctx context.Context, from store.Reader) (map[string]string, error) {
+	if g.config.Guest {
+		return g.configuration.Hashes, nil
+	}
+	return from.ActionsInForce(ctx, g.configuration)
 }
 
 // loadApprovers gives the present rights of those who have approved. If the application has a directory, that alone
 // knows them, and those whom it has not been asked about are left out. Otherwise the service's accounts do.
 func (g *Gate) loadApprovers(
 	ctx context.Context, from store.Reader, p lifecycle.Proposal, known answers,
-) (map[string]lifecycle.Approver, error) {
+) (map[string]lifecycle.Rights, error) {
 	if g.config.Directory != nil {
 		return known.approvers, nil
 	}
-	approvers := map[string]lifecycle.Approver{}
+	approvers := map[string]lifecycle.Rights{}
 	for _, decision := range p.Decisions {
-		account, err := from.Account(ctx, decision.By)
-		if errors.Is(err, store.ErrNotFound) {
-			// Accounts are never deleted, so this is someone whom an embedding application signed in.
-			approvers[decision.By] = lifecycle.Approver{Untracked: true}
-			continue
-		}
+		rights, err := loadRights(ctx, from, approval.KindPerson, decision.By)
 		if err != nil {
 			return nil, err
 		}
-		approvers[decision.By] = lifecycle.Approver{
-			Principal:  account.Principal(decision.Method),
-			DisabledAt: account.DisabledAt,
-			LeftAt:     account.LeftAt,
-		}
+		approvers[decision.By] = rights
 	}
 	return approvers, nil
+}
+
+func loadRights(ctx context.Context, from store.Reader, kind approval.Kind, name string) (lifecycle.Rights, error) {
+	account, err := from.Account(ctx, name)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return lifecycle.Rights{}, err
+	}
+	if account.Kind != kind {
+		// Accounts are never deleted, so this is a caller whom an embedding application authenticated.
+		return lifecycle.Rights{Untracked: true}, nil
+	}
+	return lifecycle.Rights{
+		Principal:  account.Principal(""),
+		DisabledAt: account.DisabledAt,
+		LeftAt:     account.LeftAt,
+	}, nil
 }
 
 // loadPasskeys finds the enrolled passkeys among those that signed the stored decisions, or the one being made.
@@ -287,24 +344,4 @@ func loadPasskeys(
 		}
 	}
 	return passkeys, nil
-}
-
-func (g *Gate) loadHistory(
-	ctx context.Context, tx *store.Tx, by approval.Principal, request Request,
-) (lifecycle.History, error) {
-	since := tx.Time.Add(-max(g.config.RejectCooldown, lifecycle.Recent))
-	same, err := tx.SameRequests(ctx, lifecycle.Fingerprint(by, request), since)
-	if err != nil {
-		return lifecycle.History{}, err
-	}
-	open, err := tx.CountOpen(ctx, by)
-	if err != nil {
-		return lifecycle.History{}, err
-	}
-	return lifecycle.History{
-		Same:      same,
-		Cooldown:  g.config.RejectCooldown,
-		Open:      open,
-		OpenLimit: g.config.OpenPerProposer,
-	}, nil
 }

@@ -153,10 +153,11 @@ type Cause string
 const (
 	NotDecidedInTime  Cause = "not_decided_in_time"
 	NotStartedInTime  Cause = "not_started_in_time"
-	Withdrawn         Cause = "withdrawn"          // its proposer or an administrator canceled it
+	Withdrawn         Cause = "withdrawn"          // its proposer, an approver or an administrator canceled it
 	DefinitionChanged Cause = "definition_changed" // its action was changed or removed
 	Altered           Cause = "altered"            // what is stored is not what was proposed and approved
 	FactsUnsteady     Cause = "facts_unsteady"     // its facts changed after each of several approvals
+	ProposerDisabled  Cause = "proposer_disabled"  // it needed no approval, and its proposer then lost the right
 	Resolved          Cause = "resolved"           // a person said what an unknown outcome was
 )
 

@@ -89,6 +89,15 @@ type Report struct {
 	Output json.RawMessage `json:"output,omitempty"`
 }
 
+// A Cancellation selects one proposer's proposals, to cancel those of them that have not started.
+type Cancellation struct {
+	Proposer string `json:"proposer"`
+	// Action and Scope, if set, narrow the selection.
+	Action  string `json:"action,omitempty"`
+	Scope   string `json:"scope,omitempty"`
+	Comment string `json:"comment,omitempty"`
+}
+
 // A Filter narrows a listing. Empty fields match everything.
 type Filter struct {
 	State  State
@@ -105,7 +114,8 @@ type Filter struct {
 	Cursor      string // the NextCursor of the page before
 }
 
-// A Page is part of a listing, oldest first unless the filter says otherwise.
+// A Page is part of a listing, oldest first unless the filter says otherwise. A page of large proposals has fewer
+// items than the limit, so only an empty NextCursor means that the listing has ended.
 type Page struct {
 	Items      []Proposal `json:"items"`
 	Total      int        `json:"total"` // on all pages

@@ -14,6 +14,7 @@ import (
 	jsonv2 "github.com/go-json-experiment/json"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/exactjson"
 )
 
 // requestTimeout is longer than the longest wait that the service allows.
@@ -106,7 +107,7 @@ func (c *Client) request(ctx context.Context, call call) (*http.Request, error) 
 	method := http.MethodGet
 	var body []byte
 	if call.body != nil {
-		encoded, err := jsonv2.Marshal(call.body)
+		encoded, err := exactjson.Encode(call.body)
 		if err != nil {
 			return nil, err
 		}

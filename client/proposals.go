@@ -125,6 +125,15 @@ func (c *Client) Cancel(ctx context.Context, id, comment string) (approval.Propo
 	return c.post(ctx, id, "/cancel", map[string]any{"comment": comment})
 }
 
+// CancelAll cancels those of a proposer's proposals that have not started, and returns how many. It is for
+// administrators, and is safe to repeat.
+func (c *Client) CancelAll(ctx context.Context, selection approval.Cancellation) (int, error) {
+	reply, err := fetch[struct {
+		Canceled int `json:"canceled"`
+	}](ctx, c, call{path: "/v1/cancel", body: selection})
+	return reply.Canceled, err
+}
+
 // Claim takes the one permission to run an approved claim action. After any error, do not act.
 func (c *Client) Claim(ctx context.Context, id string) (approval.Claim, error) {
 	claim, err := fetch[approval.Claim](ctx, c, call{path: pathOf(id) + "/claim", body: struct{}{}})

@@ -2,6 +2,7 @@ package httpapi_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"io"
 	"log/slog"
 	"net/http"
@@ -15,7 +16,6 @@ import (
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/getkin/kin-openapi/routers/legacy"
-	jsonv2 "github.com/go-json-experiment/json"
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
@@ -142,7 +142,7 @@ type reply struct {
 
 func decode[T any](f *fixture, r reply) (value T) {
 	f.t.Helper()
-	if err := jsonv2.Unmarshal(r.body, &value); err != nil || r.status/100 != 2 {
+	if err := json.Unmarshal(r.body, &value); err != nil || r.status/100 != 2 {
 		f.t.Fatalf("%d %s, %v", r.status, r.body, err)
 	}
 	return value

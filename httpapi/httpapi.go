@@ -77,6 +77,7 @@ func (a *api) routes() []route {
 		{method: post, path: proposal + "/claim", serve: a.claim},
 		{method: post, path: proposal + "/result", serve: a.report},
 		{method: post, path: proposal + "/resolution", serve: a.resolve},
+		{method: post, path: "/v1/cancel", serve: a.cancelAll},
 		{method: get, path: "/v1/pause", serve: a.pauses},
 		{method: post, path: "/v1/pause", serve: changePauses(a.gate.Pause)},
 		{method: post, path: "/v1/resume", serve: changePauses(a.gate.Resume)},

@@ -18,7 +18,7 @@ paths:
   /readyz:
     get:
       operationId: readiness
-      summary: Whether it can read its database
+      summary: Whether it can read and write its database, and holds the configuration in force
       security: []
       responses: {"200": {$ref: "#/components/responses/Status"}, default: {$ref: "#/components/responses/Problem"}}
   /openapi.json:
@@ -104,7 +104,7 @@ paths:
                 properties:
                   items: {type: array, items: {$ref: "#/components/schemas/Proposal"}}
                   total: {type: integer, description: On all pages.}
-                  next_cursor: {type: string, description: Absent on the last page.}
+                  next_cursor: {type: string, description: Absent on the last page only. A page of large proposals ends before the limit.}
         default: {$ref: "#/components/responses/Problem"}
   /v1/proposals/{id}:
     parameters: &id [{name: id, in: path, required: true, schema: {type: string}}]
@@ -192,7 +192,7 @@ paths:
     parameters: *id
     post:
       operationId: cancel
-      summary: Withdraw a proposal that has not started (proposer, administrator)
+      summary: Withdraw a proposal that has not started (proposer, administrator; once it is approved, also an approver)
       requestBody:
         content:
           application/json:
@@ -250,6 +250,31 @@ paths:
               required: [state, comment]
               properties: {state: {$ref: "#/components/schemas/Finding"}, comment: {type: string, maxLength: 4096}}
       responses: *proposal
+
+  /v1/cancel:
+    post:
+      operationId: cancelAll
+      summary: Cancel all of a proposer's proposals that have not started; safe to repeat (administrator)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [proposer]
+              properties:
+                proposer: {type: string, minLength: 1, maxLength: 255}
+                action: {type: string, maxLength: 255}
+                scope: {type: string, maxLength: 255}
+                comment: {type: string, maxLength: 4096}
+      responses:
+        "200":
+          description: How many were canceled.
+          content:
+            application/json:
+              schema: {type: object, required: [canceled], properties: {canceled: {type: integer}}}
+        default: {$ref: "#/components/responses/Problem"}
 
   /v1/pause:
     get:
@@ -358,7 +383,7 @@ components:
           type: object
           required: [cause]
           properties:
-            cause: {type: string, enum: [not_decided_in_time, not_started_in_time, withdrawn, definition_changed, altered, facts_unsteady, resolved]}
+            cause: {type: string, enum: [not_decided_in_time, not_started_in_time, withdrawn, definition_changed, altered, facts_unsteady, proposer_disabled, resolved]}
             by: {type: string}
             comment: {type: string}
             late_result: {type: string, description: The state that the run reported after a person had settled it.}

@@ -162,6 +162,16 @@ func (a *api) cancel(r *http.Request, by approval.Principal) (any, error) {
 	return a.gate.Cancel(r.Context(), by, r.PathValue("id"), body.Comment)
 }
 
+func (a *api) cancelAll(r *http.Request, by approval.Principal) (any, error) {
+	selection, err := readBody[approval.Cancellation](r, maxBody)
+	if err != nil {
+		return nil, err
+	}
+	// A client that gives up waiting still wants the rest canceled.
+	canceled, err := a.gate.CancelAll(context.WithoutCancel(r.Context()), by, selection)
+	return map[string]int{"canceled": canceled}, err
+}
+
 func (a *api) claim(r *http.Request, by approval.Principal) (any, error) {
 	if _, err := readBody[struct{}](r, maxBody); err != nil {
 		return nil, err

@@ -114,7 +114,7 @@ func checkEnvelope(body []byte) error {
 type created struct{ approval.Proposal }
 
 func (a *api) reply(w http.ResponseWriter, r *http.Request, value any) {
-	body, err := jsonv2.Marshal(value) // Unlike encoding/json, it leaves the arguments' bytes as they are.
+	body, err := exactjson.Encode(value) // Unlike encoding/json, it leaves the arguments' bytes as they are.
 	if err != nil {
 		a.replyError(w, r, err)
 		return
@@ -164,7 +164,7 @@ func writeProblem(w http.ResponseWriter, status int, refusal *approval.Error) {
 		Detail: refusal.Detail,
 		State:  refusal.State,
 	}
-	body, _ := jsonv2.Marshal(answer, lenient) // Only invalid UTF-8 could fail, and lenient allows it.
+	body, _ := exactjson.Encode(answer, lenient) // Only invalid UTF-8 could fail, and lenient allows it.
 	write(w, status, "application/problem+json", body)
 }
 

@@ -34,8 +34,7 @@ start_postgres() {
 	postgres_home=$(mktemp -d /tmp/visto-postgres.XXXXXX) # a socket's path has to be short
 	trap stop_postgres EXIT
 	[ "$(id -u)" -ne 0 ] || chown nobody "$postgres_home"
-	as_postgres "$postgres_bin/initdb" --pgdata "$postgres_home/data" --username visto --auth trust \
-		--encoding UTF8 --locale C --no-sync >/dev/null
+	as_postgres "$postgres_bin/initdb" --pgdata "$postgres_home/data" --username visto --auth trust --encoding UTF8 --locale C --no-sync >/dev/null
 	as_postgres "$postgres_bin/pg_ctl" start --silent --wait --pgdata "$postgres_home/data" --log "$postgres_home/log" \
 		--options "-c listen_addresses= -c unix_socket_directories=$postgres_home -c max_connections=400"
 	export VISTO_TEST_POSTGRES="postgres://visto@/postgres?host=$postgres_home"

@@ -35,8 +35,7 @@ do_without() {
 
 # need PROGRAM CONDA_PACKAGE [DEBIAN_PACKAGE]
 need() {
-	have "$1" || install_conda "$2" || { [ $# -eq 3 ] && install_debian "$3"; } ||
-		do_without "$1" "what needs it is left out"
+	have "$1" || install_conda "$2" || { [ $# -eq 3 ] && install_debian "$3"; } || do_without "$1" "what needs it is left out"
 }
 
 install_programs() {
@@ -55,8 +54,7 @@ install_programs() {
 
 install_linters() {
 	local version=2.12.2
-	[ -x "$tools/bin/golangci-lint" ] || [ -x "$tools/conda/bin/golangci-lint" ] ||
-		install_conda "golangci-lint=$version" ||
+	[ -x "$tools/bin/golangci-lint" ] || [ -x "$tools/conda/bin/golangci-lint" ] || install_conda "golangci-lint=$version" ||
 		GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
 	need shellcheck shellcheck shellcheck
 	need ruff ruff

@@ -23,11 +23,13 @@ const (
 
 // The events of the gate as a whole.
 const (
-	Refused       Event = "refused"
-	Paused        Event = "paused"
-	Resumed       Event = "resumed"
-	Restored      Event = "restored"
-	NoticeDropped Event = "notice_dropped"
+	Refused          Event = "refused"
+	RefusalsUnlogged Event = "refusals_unlogged"
+	ActionChanged    Event = "action_changed"
+	Paused           Event = "paused"
+	Resumed          Event = "resumed"
+	Restored         Event = "restored"
+	NoticeDropped    Event = "notice_dropped"
 )
 
 // The events of accounts and their credentials.

@@ -282,10 +282,11 @@ func (a *app) trySample(actions []visto.Action, args []string, sample sampleFlag
 	if err != nil {
 		return err
 	}
-	number, err := definition.Match(sample.proposer, sample.scope, normalized)
-	if err != nil {
-		return err
+	match := definition.Match(lifecycle.Request{Proposer: sample.proposer, Scope: sample.scope, Arguments: normalized})
+	if match.Refusal != nil {
+		return match.Refusal
 	}
+	number := match.Rule
 	applies := "No rule applies"
 	if number > 0 {
 		applies = fmt.Sprintf("Rule %d applies: %s", number, visible.Line(definition.Policy.Rules[number-1].When))

@@ -14,11 +14,11 @@ import (
 	"syscall"
 	"text/tabwriter"
 
-	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/visto/visto/internal/datadir"
+	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/lang"
 	"github.com/visto/visto/internal/terminal"
 	"github.com/visto/visto/internal/version"
@@ -266,7 +266,7 @@ func (a *app) tell(id string, pairs ...any) { fmt.Fprintln(a.stderr, a.words().S
 
 // printJSON writes one line of JSON that is also safe to look at in a terminal.
 func printJSON(out io.Writer, value any) error {
-	encoded, err := jsonv2.Marshal(value)
+	encoded, err := exactjson.Encode(value)
 	if err != nil {
 		return err
 	}

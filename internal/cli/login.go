@@ -18,6 +18,7 @@ import (
 
 	"github.com/visto/visto/client"
 	"github.com/visto/visto/internal/durable"
+	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/mcp"
 	"github.com/visto/visto/internal/outbound"
 	"github.com/visto/visto/internal/textfile"
@@ -58,7 +59,7 @@ func (l logins) save() error {
 	if l.path == "" {
 		return errors.New("there is no home folder to save the login in: set VISTO_TOKEN instead")
 	}
-	text, err := jsonv2.Marshal(l)
+	text, err := exactjson.Encode(l)
 	if err != nil {
 		return err
 	}

@@ -61,13 +61,6 @@ type Config struct {
 	Secrets []string
 }
 
-// Proxy has the settings of the chat proxy.
-type Proxy struct {
-	Passthrough []string
-	// These are what a customer reads in place of a call.
-	Pending, Declined, Started string
-}
-
 // A Provider is an OpenID Connect provider.
 type Provider struct {
 	Issuer, ClientID, ClientSecret, GroupsClaim string
@@ -236,24 +229,4 @@ func (l *loader) provider(n *node) *Provider {
 		l.fail(n.child("issuer"), `"issuer" must start with https://, or anyone on the way could sign in`)
 	}
 	return provider
-}
-
-func (l *loader) proxy(n *node) Proxy {
-	l.keys(n, "passthrough", "messages")
-	messages := n.child("messages")
-	l.keys(messages, "pending", "declined", "started")
-	words := lang.In(cmp.Or(l.config.Language, "en"))
-	proxy := Proxy{
-		Passthrough: l.texts(n.child("passthrough")),
-		Pending:     cmp.Or(l.text(messages.child("pending")), words.Say("proxy.pending")),
-		Declined:    cmp.Or(l.text(messages.child("declined")), words.Say("proxy.declined")),
-		Started:     cmp.Or(l.text(messages.child("started")), words.Say("proxy.started")),
-	}
-	for _, name := range proxy.Passthrough {
-		if slices.ContainsFunc(l.config.Actions, func(action Action) bool { return action.Name == name }) {
-			l.fail(n.child("passthrough"),
-				"%q is an action and also passes through ungated: keep one of the two", name)
-		}
-	}
-	return proxy
 }

@@ -15,6 +15,7 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 )
 
 // These limits keep hostile input from making validation slow.
@@ -129,9 +130,16 @@ var numbersAsWritten = jsonv2.WithMarshalers(jsonv2.MarshalFunc(func(n Number) (
 	return []byte(n), nil
 }))
 
+// Encode writes one of Visto's own structs, with its fields in their order. A field that is tagged omitempty is left
+// out only if its Go value is empty. By itself jsonv2 would also leave out raw JSON that is [], {}, "" or null, and so
+// lose such facts and outputs.
+func Encode(value any, options ...jsonv2.Options) ([]byte, error) {
+	return jsonv2.Marshal(value, append(options, jsonv1.OmitEmptyWithLegacySemantics(true))...)
+}
+
 // Marshal writes a value in the canonical form.
 func Marshal(value any) ([]byte, error) {
-	data, err := jsonv2.Marshal(value, numbersAsWritten)
+	data, err := Encode(value, numbersAsWritten)
 	if err != nil {
 		return nil, err
 	}

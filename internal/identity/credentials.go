@@ -14,6 +14,7 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/freshstack"
 	"github.com/visto/visto/internal/lang"
 	"github.com/visto/visto/internal/secret"
@@ -67,7 +68,7 @@ type newCredential struct {
 }
 
 func saveCredential(ctx context.Context, tx *store.AccountTx, c newCredential) error {
-	data, err := jsonv2.Marshal(c.data)
+	data, err := exactjson.Encode(c.data)
 	if err != nil {
 		return err
 	}

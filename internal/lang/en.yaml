@@ -49,6 +49,7 @@ cause.not_decided_in_time: Nobody decided in time.
 cause.not_started_in_time: It was approved, but did not start in time.
 cause.withdrawn: "{{.Name}} withdrew it."
 cause.definition_changed: The action's definition changed.
+cause.proposer_disabled: It needed no approval, but its proposer was disabled or lost the right to this action before it started.
 cause.altered: Its stored copy had been altered.
 cause.resolved: "{{.Name}} checked and settled it."
 cause.facts_unsteady: The application's facts changed after every approval. Its lookup should leave out what always changes, such as the time.
@@ -333,6 +334,9 @@ unfit.other: This field does not take that value.
 
 proxy.pending: This needs approval from our team, so it has not been done yet. Write to me again in a little while and I will check on it.
 proxy.declined: I was not able to do that, and it has not been done. Is there anything else I can help with?
+proxy.queued: This needs approval from our team. If they approve, it will be done without you having to ask again.
+proxy.done: That has been done.
+proxy.undecided: Nobody from our team could review this in time, so it has not been done.
 proxy.started: That was already started, and I cannot confirm the result yet, so I will not repeat it.
 
 unasked.configuration: allowed by configuration; nobody was asked

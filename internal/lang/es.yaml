@@ -49,6 +49,7 @@ cause.not_decided_in_time: Nadie decidió a tiempo.
 cause.not_started_in_time: Se aprobó, pero no se inició a tiempo.
 cause.withdrawn: "{{.Name}} la retiró."
 cause.definition_changed: Cambió la definición de la acción.
+cause.proposer_disabled: No necesitaba aprobación, pero quien la propuso fue desactivado o perdió el permiso para esta acción antes de que se iniciara.
 cause.altered: Su copia guardada había sido alterada.
 cause.resolved: "{{.Name}} lo comprobó y la cerró."
 cause.facts_unsteady: Los datos de la aplicación cambiaron tras cada aprobación. La consulta debería omitir lo que cambia siempre, como la hora.
@@ -333,6 +334,9 @@ unfit.other: Este campo no admite ese valor.
 
 proxy.pending: Esto necesita la aprobación de nuestro equipo, así que aún no se ha hecho. Escríbame de nuevo en un rato y lo reviso.
 proxy.declined: No he podido hacerlo, y no se ha realizado. ¿Puedo ayudarle en algo más?
+proxy.queued: Esto necesita la aprobación de nuestro equipo. Si lo aprueban, se hará sin que tenga que volver a pedirlo.
+proxy.done: Ya está hecho.
+proxy.undecided: Nadie de nuestro equipo pudo revisarlo a tiempo, así que no se ha hecho.
 proxy.started: Eso ya se inició y aún no puedo confirmar el resultado, así que no lo repetiré.
 
 unasked.configuration: permitida por la configuración; no se preguntó a nadie

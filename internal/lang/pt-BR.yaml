@@ -49,6 +49,7 @@ cause.not_decided_in_time: Ninguém decidiu a tempo.
 cause.not_started_in_time: Foi aprovada, mas não começou a tempo.
 cause.withdrawn: "{{.Name}} a retirou."
 cause.definition_changed: A definição da ação mudou.
+cause.proposer_disabled: Não precisava de aprovação, mas quem a propôs foi desativado ou perdeu a permissão para esta ação antes de ela começar.
 cause.altered: A cópia armazenada tinha sido alterada.
 cause.resolved: "{{.Name}} verificou e a encerrou."
 cause.facts_unsteady: Os dados da aplicação mudaram após cada aprovação. A consulta deveria omitir o que sempre muda, como a hora.
@@ -333,6 +334,9 @@ unfit.other: Este campo não aceita esse valor.
 
 proxy.pending: Isso precisa da aprovação da nossa equipe, então ainda não foi feito. Escreva de novo daqui a pouco e eu verifico.
 proxy.declined: Não consegui fazer isso, e não foi feito. Posso ajudar com mais alguma coisa?
+proxy.queued: Isso precisa da aprovação da nossa equipe. Se for aprovado, será feito sem que você precise pedir de novo.
+proxy.done: Isso já foi feito.
+proxy.undecided: Ninguém da nossa equipe pôde analisar isso a tempo, então não foi feito.
 proxy.started: Isso já foi iniciado e ainda não consigo confirmar o resultado, então não vou repetir.
 
 unasked.configuration: permitida pela configuração; ninguém foi consultado

@@ -39,7 +39,7 @@ func (Start) apply(s *step) error {
 	if s.Claimable {
 		return s.wrongState("its proposer runs this action")
 	}
-	return s.claim(gate, "")
+	return s.claim(system, "")
 }
 
 // claim is the only way into the running state, and no command leads from there back to approved. Just before it,
@@ -59,10 +59,14 @@ func (s *step) claim(by approval.Principal, tokenHash string) error {
 		s.question = &Question{Approvers: names}
 		return nil
 	}
-	// The rule's number is outside the digest, so it is worked out again.
-	rule, err := definition.Match(s.Proposer, s.Scope, s.Arguments)
-	if err != nil || rule != s.Rule {
-		s.end(approval.Canceled, gate, approval.Altered, "")
+	// The rule's number is outside the digest, and intact has trusted it to say what is required. So it is worked out
+	// again here, or an edited number could pass the proposal off as one that needs nobody.
+	match := s.match(definition, s.Arguments)
+	if match == nil {
+		return nil
+	}
+	if match.Refusal != nil || match.Rule != s.Rule {
+		s.end(approval.Canceled, system, approval.Altered, "")
 		return s.wrongState("it was not stored under the rule that applies to it")
 	}
 	if definition.HasFacts && s.NeedsPerson() {
@@ -114,7 +118,7 @@ func (s *step) checkFactsUnchanged(definition Definition) error {
 		// Only the first failure is logged, since the lookup is retried until the approval expires.
 		if !s.Delayed {
 			s.Delayed = true
-			s.record(auditlog.Delayed, gate, auditlog.Details{"detail": fetched.Failure.Detail})
+			s.record(auditlog.Delayed, system, auditlog.Details{"detail": fetched.Failure.Detail})
 		}
 		return approval.ErrUnavailable.Errorf("nothing was claimed, so try again: %s", fetched.Failure.Detail)
 	}
@@ -123,7 +127,7 @@ func (s *step) checkFactsUnchanged(definition Definition) error {
 	}
 	s.FactChanges++
 	if s.FactChanges > maxFactChanges {
-		s.end(approval.Canceled, gate, approval.FactsUnsteady, "")
+		s.end(approval.Canceled, system, approval.FactsUnsteady, "")
 		return s.wrongState("its facts changed after every approval")
 	}
 	s.askAgain(definition, fetched.Answer)

@@ -3,7 +3,6 @@ package lifecycle
 import (
 	"bytes"
 	"slices"
-	"time"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/assertion"
@@ -25,6 +24,9 @@ func (c Decide) apply(s *step) error {
 	}
 	if c.Digest == "" {
 		return approval.ErrInvalidRequest.Errorf("a decision needs the digest of the proposal that was shown")
+	}
+	if s.State == approval.Approved {
+		return s.wrongState("it takes no more decisions, but it can be canceled until it starts")
 	}
 	if s.State != approval.Pending {
 		return s.wrongState("it takes no more decisions")
@@ -124,30 +126,6 @@ func isSigned(decision approval.Decision) bool {
 	return err == nil
 }
 
-// An Approver is what is known now of someone who approved earlier. The zero Approver has no rights.
-type Approver struct {
-	// Principal has the person's present groups.
-	approval.Principal
-	// DisabledAt is when the person was last disabled, and LeftAt when they last left each group. A right that was
-	// lost and then given back does not revive an approval from before.
-	DisabledAt time.Time
-	LeftAt     map[string]time.Time
-	// Untracked means that the person has no account and that there is no directory to ask. Nothing can then take
-	// the right away, and the approval stands until it expires.
-	Untracked bool
-}
-
-// rightsSince returns the rights that the person has held without a break since a time.
-func (a Approver) rightsSince(then time.Time) approval.Principal {
-	if !then.After(a.DisabledAt) {
-		return approval.Principal{}
-	}
-	leftSince := func(group string) bool { return !then.After(a.LeftAt[group]) }
-	rights := a.Principal
-	rights.Groups = slices.DeleteFunc(slices.Clone(a.Groups), leftSince)
-	return rights
-}
-
 // A Passkey is one that a person has enrolled, and that has not been removed.
 type Passkey struct {
 	Owner        string
@@ -185,7 +163,7 @@ func (s *step) hasLapsed(decision approval.Decision) bool {
 	if !known || approver.Untracked || decision.Method == MethodTerminal {
 		return false
 	}
-	return !inAudience(s.Groups, approver.rightsSince(decision.At))
+	return !inAudience(s.Groups, approver.heldSince(decision.At))
 }
 
 // voidLapsedApprovals drops the approvals that have lapsed. If the proposal was approved, it needs a new decision.
@@ -197,7 +175,7 @@ func (s *step) voidLapsedApprovals() {
 	var standing []approval.Decision
 	for _, decision := range s.Decisions {
 		if s.hasLapsed(decision) {
-			s.record(auditlog.ApprovalVoided, gate, auditlog.Details{"approver": decision.By})
+			s.record(auditlog.ApprovalVoided, system, auditlog.Details{"approver": decision.By})
 		} else {
 			standing = append(standing, decision)
 		}
@@ -219,7 +197,13 @@ type Cancel struct {
 
 func (c Cancel) apply(s *step) error {
 	if !s.proposedBy(c.By) && !IsAdmin(c.By) {
-		return s.forbid(c.By, "only its proposer or an administrator may cancel a proposal; an approver can reject it")
+		if err := s.checkApprover(c.By); err != nil {
+			return err
+		}
+		// A rejection, unlike a cancellation, tells the model not to ask again.
+		if s.State == approval.Pending {
+			return s.forbid(c.By, "an approver can cancel a proposal once it is approved; until then, reject it")
+		}
 	}
 	if !s.Unstarted() {
 		return s.wrongState("it can no longer be canceled")

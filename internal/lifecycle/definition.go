@@ -137,6 +137,15 @@ func (d Definition) hashedForm() map[string]any {
 	return form
 }
 
+// Text returns the definition as it is logged. The version is there only as a hash: it may hold the command line of an
+// MCP server, and with it a credential that Visto does not know to be one.
+func (d Definition) Text() ([]byte, error) {
+	form := d.hashedForm()
+	delete(form, "version")
+	form["version_hash"] = auditlog.Sum([]byte(d.Version))
+	return exactjson.Marshal(form)
+}
+
 func hashedPolicy(required approval.Policy) map[string]any {
 	return map[string]any{
 		"groups":           sortedSet(required.Groups),
@@ -149,9 +158,19 @@ func hashedPolicy(required approval.Policy) map[string]any {
 	}
 }
 
-// Match returns the number of the rule that applies, or 0, or a rule's refusal.
-func (d Definition) Match(proposer, scope string, arguments []byte) (int, error) {
-	return policy.Match(d.Policy.Rules, d.conditions, proposer, scope, arguments)
+// A Match is what an action's rules say about one set of arguments.
+type Match struct {
+	Arguments []byte
+	// Rule is the number of the rule that applies, from 1, or 0 if none does.
+	Rule int
+	// Refusal is set if a rule denies the arguments, or cannot be evaluated.
+	Refusal error
+}
+
+// Match evaluates the rules. That can be slow, so a step never does it: it asks a [Question].
+func (d Definition) Match(request Request) *Match {
+	rule, err := policy.Match(d.Policy.Rules, d.conditions, request.Proposer, request.Scope, request.Arguments)
+	return &Match{Arguments: request.Arguments, Rule: rule, Refusal: err}
 }
 
 // Fields returns the arguments that are editable under some rule or none, and those that a condition names.

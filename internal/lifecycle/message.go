@@ -109,6 +109,9 @@ func (p Proposal) headlineAndAdvice() (headline, advice string) {
 	case cause == approval.FactsUnsteady:
 		return "Not run: " + p.Action + " was canceled because its facts changed after every approval.",
 			"An operator should check that the lookup leaves out what always changes, such as the time."
+	case cause == approval.ProposerDisabled:
+		return "Not run: " + p.Action + " was canceled because its proposer was disabled or lost the right to it.",
+			"Say that it was not done."
 	case cause == approval.Altered:
 		return "Not run: " + p.Action + " was canceled because its stored copy had been altered.",
 			"An operator should look into it."

@@ -101,7 +101,7 @@ func TestNothingRunsUnapprovedOrTwice(t *testing.T) {
 			"wait": func(t *rapid.T) {
 				s.world.Now = s.world.Now.Add(time.Duration(rapid.IntRange(0, 15).Draw(t, "minutes")) * time.Minute)
 			},
-			"disable": func(t *rapid.T) { s.world.Approvers[caller(t).Name] = lifecycle.Approver{} },
+			"disable": func(t *rapid.T) { s.world.Approvers[caller(t).Name] = lifecycle.Rights{} },
 			"": func(*rapid.T) {
 				if !slices.Contains(digests, s.Digest) {
 					digests = append(digests, s.Digest)

@@ -84,6 +84,11 @@ func (p Proposal) Unstarted() bool {
 	return p.State == approval.Pending || p.State == approval.Approved
 }
 
+// Request is a request by the proposal's proposer, in its scope and for its action, with some arguments.
+func (p Proposal) Request(arguments []byte) Request {
+	return Request{Kind: p.ProposerKind, Proposer: p.Proposer, Scope: p.Scope, Action: p.Action, Arguments: arguments}
+}
+
 // digestFormat is canonical JSON, written out so that the arguments and facts go in byte for byte as they are stored.
 const digestFormat = `{"action":%s,"arguments":%s,"definition":%s,"facts":%s,"format":"visto-proposal-v1",` +
 	`"id":%s,"proposer":%s,"revision":%d,"salt":%s,"scope":%s}`

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,9 +16,10 @@ import (
 type Propose struct {
 	By approval.Principal
 	// Request has its arguments normalised. Its idempotency key, if it has one, has not been used before.
-	Request approval.Request
-	ID      string
-	Salt    string
+	Request     approval.Request
+	Fingerprint string
+	ID          string
+	Salt        string
 }
 
 func (c Propose) apply(s *step) error {
@@ -26,6 +28,9 @@ func (c Propose) apply(s *step) error {
 	}
 	definition, err := Admit(c.By, c.Request.Action, s.world.Actions)
 	if err != nil {
+		return err
+	}
+	if err := s.world.checkInForce(definition.Name); err != nil {
 		return err
 	}
 	s.answeredBy = s.findAnswer(c.Request, definition)
@@ -46,14 +51,13 @@ func (c Propose) apply(s *step) error {
 		ProposerKind: c.By.Kind,
 		Scope:        c.Request.Scope,
 		Reason:       c.Request.Reason,
-		RepeatOf:     s.findRepeated(),
 		Action:       definition.Name,
 		Description:  definition.Description,
 		Target:       definition.Target,
 		Definition:   definition.Hash,
 		Claimable:    definition.Claimable,
 	}
-	return s.revise(c.By, c.Request.Arguments, definition)
+	return s.revise(c.By, c.Request.Arguments, c.Fingerprint, definition)
 }
 
 // Admit returns the action's definition, if it is listed and the caller may propose it.
@@ -74,15 +78,41 @@ func Admit(caller approval.Principal, action string, listed map[string]Definitio
 // Recent is how long after its end a proposal makes the same request count as a repeat.
 const Recent = 24 * time.Hour
 
-// Fingerprint is equal for requests that are the same: those with one proposer, scope, action and normalised arguments.
-func Fingerprint(by approval.Principal, request approval.Request) string {
-	text := fmt.Appendf(nil, "%s\n%s\n%s\n%s\n%s", by.Kind, by.Name, request.Scope, request.Action, request.Arguments)
-	return auditlog.Sum(text)
+// A Request is all that makes two requests the same or different. Its arguments are normalised.
+type Request struct {
+	Kind      approval.Kind
+	Proposer  string
+	Scope     string
+	Action    string
+	Arguments []byte
+}
+
+// NewRequest returns what matters of a caller's request.
+func NewRequest(by approval.Principal, request approval.Request) Request {
+	return Request{
+		Kind:      by.Kind,
+		Proposer:  by.Name,
+		Scope:     request.Scope,
+		Action:    request.Action,
+		Arguments: request.Arguments,
+	}
+}
+
+// Fingerprint is the one meaning of "the same request": requests are the same if their fingerprints are equal. Numbers
+// count by their value, since a model that wrote 40 will write 40.0 the next time.
+func Fingerprint(request Request) string {
+	request.Arguments = exactjson.ByValue(request.Arguments)
+	return FingerprintByDigits(request)
+}
+
+// FingerprintByDigits is the fingerprint as data format 4 had it. Idempotency keys from then still hold it.
+func FingerprintByDigits(r Request) string {
+	return auditlog.Sum(fmt.Appendf(nil, "%s\n%s\n%s\n%s\n%s", r.Kind, r.Proposer, r.Scope, r.Action, r.Arguments))
 }
 
 // History is what a proposer has asked for before.
 type History struct {
-	// Same has the open and recent proposals that were the same request and needed a person, newest first.
+	// Same has earlier proposals that were the same request and needed a person, newest first.
 	Same []Earlier
 	// Cooldown is how long a rejected proposal stands for the same request.
 	Cooldown time.Duration
@@ -99,34 +129,49 @@ type Earlier struct {
 	Deadline   time.Time
 }
 
+// IsUnderWay reports whether the proposal has started and has no known outcome yet, or still has time to start.
+func (e Earlier) IsUnderWay(now time.Time) bool {
+	return e.hasStarted() || e.State.Open() && now.Before(e.Deadline)
+}
+
+func (e Earlier) hasStarted() bool { return e.State == approval.Running || e.State == approval.Unknown }
+
 // findAnswer returns the id of the earlier proposal that stands for a request, or "".
 func (s *step) findAnswer(request approval.Request, definition Definition) string {
-	history := s.world.History
 	// A model that asks again and again gets the same rejection, and nobody is disturbed.
-	for _, earlier := range history.Same {
-		if earlier.State == approval.Rejected && s.world.Now.Sub(earlier.EndedAt) < history.Cooldown {
-			return earlier.ID
-		}
+	if rejected := s.findRejected(); rejected != "" {
+		return rejected
 	}
 	// With a new key, the proposer says that it means a second one.
 	if request.IdempotencyKey != "" {
 		return ""
 	}
-	for _, earlier := range history.Same {
-		hasStarted := earlier.State == approval.Running || earlier.State == approval.Unknown
-		isInTime := earlier.State.Open() && s.world.Now.Before(earlier.Deadline)
-		canStart := isInTime && earlier.Definition == definition.Hash
-		if hasStarted || canStart {
-			return earlier.ID
-		}
-	}
-	return ""
+	return s.findEarlier(func(e Earlier) bool {
+		return e.hasStarted() || e.IsUnderWay(s.world.Now) && e.Definition == definition.Hash
+	})
 }
 
-// findRepeated returns the id of the earlier proposal that approvers are warned of, or "".
+// findRejected returns the id of a proposal whose rejection of the same request still holds, or "".
+func (s *step) findRejected() string {
+	return s.findEarlier(func(e Earlier) bool {
+		return e.State == approval.Rejected && s.world.Now.Sub(e.EndedAt) < s.world.History.Cooldown
+	})
+}
+
+// findRepeated returns the id of the earlier proposal that approvers are warned of, or "". One that has had its effect,
+// or may yet have it, comes before a newer one that came to nothing.
 func (s *step) findRepeated() string {
+	isRecent := func(e Earlier) bool { return e.State.Open() || s.world.Now.Sub(e.EndedAt) < Recent }
+	hasEffect := func(e Earlier) bool {
+		return e.IsUnderWay(s.world.Now) || e.State == approval.Succeeded && isRecent(e)
+	}
+	return cmp.Or(s.findEarlier(hasEffect), s.findEarlier(isRecent))
+}
+
+// findEarlier returns the id of the newest proposal with the same request, other than this one, that passes a test.
+func (s *step) findEarlier(passes func(Earlier) bool) string {
 	for _, earlier := range s.world.History.Same {
-		if earlier.State.Open() || s.world.Now.Sub(earlier.EndedAt) < Recent {
+		if earlier.ID != s.ID && passes(earlier) {
 			return earlier.ID
 		}
 	}

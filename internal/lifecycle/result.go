@@ -42,9 +42,13 @@ type Finish struct {
 	Result approval.Result
 }
 
-func (c Finish) apply(s *step) error { return s.takeResult(gate, c.State, c.Result) }
+func (c Finish) apply(s *step) error { return s.takeResult(system, c.State, c.Result) }
 
 func (s *step) takeResult(by approval.Principal, state approval.State, result approval.Result) error {
+	// Any other state could make the proposal claimable again.
+	if state != approval.Succeeded && state != approval.Failed && state != approval.Unknown {
+		return approval.ErrInvalidRequest.Errorf(`the state must be "succeeded", "failed" or "unknown"`)
+	}
 	if s.hasResult(state, result) {
 		// The sender never got the answer to its first try.
 		return nil
@@ -134,7 +138,7 @@ func (c Restore) apply(s *step) error {
 	if s.State == approval.Running {
 		s.Restored = true
 		result := approval.Result{Error: "the database was restored from a backup made while it was running"}
-		s.finish(gate, approval.Unknown, result)
+		s.finish(system, approval.Unknown, result)
 		return nil
 	}
 	if !s.Unstarted() {
@@ -148,7 +152,7 @@ func (c Restore) apply(s *step) error {
 	details := s.revisionDetails()
 	details["salt"] = s.Salt
 	details["restored"] = true
-	s.record(auditlog.Revised, gate, details)
+	s.record(auditlog.Revised, system, details)
 	return nil
 }
 
@@ -176,7 +180,7 @@ func (Erase) apply(s *step) error {
 
 	// UpdatedAt goes on saying when the proposal ended.
 	endedAt := s.UpdatedAt
-	s.record(auditlog.Erased, gate, auditlog.Details{})
+	s.record(auditlog.Erased, system, auditlog.Details{})
 	s.UpdatedAt = endedAt
 	return nil
 }

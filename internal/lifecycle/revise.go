@@ -10,6 +10,7 @@ import (
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/exactjson"
+	"github.com/visto/visto/internal/visible"
 )
 
 // maxRevisions bounds how long edits can keep a proposal alive.
@@ -23,6 +24,8 @@ type Revise struct {
 	// that reason, since it gives away the action's schema.
 	Arguments []byte
 	Invalid   error
+	// Fingerprint is that of the request with these arguments.
+	Fingerprint string
 }
 
 func (c Revise) apply(s *step) error {
@@ -63,7 +66,11 @@ func (c Revise) apply(s *step) error {
 	if !byProposer || s.Restored {
 		s.AlwaysAsk = true
 	}
-	return s.revise(c.By, c.Arguments, definition)
+	if rejected := s.findRejected(); rejected != "" {
+		return s.wrongState("a person has just rejected the same request, as proposal " + rejected +
+			", so it cannot be changed to that")
+	}
+	return s.revise(c.By, c.Arguments, c.Fingerprint, definition)
 }
 
 // checkEdit refuses an approver's change to any argument that is not editable.
@@ -87,10 +94,13 @@ func checkEdit(before, after []byte, editable []string) error {
 }
 
 // revise puts new arguments to the action's rules, gets their facts, and begins a revision with them.
-func (s *step) revise(by approval.Principal, arguments []byte, definition Definition) error {
-	rule, err := definition.Match(s.Proposer, s.Scope, arguments)
-	if err != nil {
-		return err
+func (s *step) revise(by approval.Principal, arguments []byte, fingerprint string, definition Definition) error {
+	match := s.match(definition, arguments)
+	if match == nil {
+		return nil
+	}
+	if match.Refusal != nil {
+		return &Denial{Refusal: match.Refusal, Request: s.Request(arguments)}
 	}
 	var facts []byte
 	if definition.HasFacts {
@@ -104,7 +114,11 @@ func (s *step) revise(by approval.Principal, arguments []byte, definition Defini
 		facts = s.world.Facts.Answer
 	}
 
-	s.Rule = rule
+	if !slices.Contains(s.Fingerprints, fingerprint) {
+		s.Fingerprints = append(slices.Clip(s.Fingerprints), fingerprint)
+	}
+	s.RepeatOf = s.findRepeated()
+	s.Rule = match.Rule
 	required := s.required(definition)
 	s.adopt(required)
 	s.nextRevision(arguments, facts, required.DecideWithin)
@@ -121,8 +135,32 @@ func (s *step) revise(by approval.Principal, arguments []byte, definition Defini
 		authority = approval.ByRule
 	}
 	s.authorize(authority, required)
-	s.record(auditlog.Allowed, gate, auditlog.Details{"authorized_by": s.AuthorizedBy})
+	s.record(auditlog.Allowed, system, auditlog.Details{"authorized_by": s.AuthorizedBy})
 	return nil
+}
+
+// A Denial is a rule's refusal, with what was refused. The arguments are stored nowhere else, and the operator needs to
+// see what a model tried.
+type Denial struct {
+	Refusal error
+	Request Request
+}
+
+func (d *Denial) Error() string { return d.Refusal.Error() }
+
+func (d *Denial) Unwrap() error { return d.Refusal }
+
+// longestDenied keeps a caller who is denied in a loop from filling the disk.
+const longestDenied = 16 << 10
+
+// AddTo puts the request among the details of the refusal's log record.
+func (d *Denial) AddTo(details auditlog.Details) {
+	details["scope"] = d.Request.Scope
+	if len(d.Request.Arguments) <= longestDenied {
+		details["arguments"] = json.RawMessage(d.Request.Arguments)
+	} else {
+		details["arguments_start"] = visible.Cut(string(d.Request.Arguments), longestDenied)
+	}
 }
 
 // askAgain voids the approvals and puts the same arguments to a person, as a new revision.
@@ -130,7 +168,7 @@ func (s *step) askAgain(definition Definition, facts []byte) {
 	required := s.required(definition)
 	s.adopt(required)
 	s.nextRevision(s.Arguments, facts, required.DecideWithin)
-	s.recordRevision(gate)
+	s.recordRevision(system)
 }
 
 // adopt copies into the proposal what is required of it, for those who read it or search for it.
@@ -161,12 +199,6 @@ func (s *step) nextRevision(arguments, facts []byte, decideWithin time.Duration)
 	s.RevisedAt = s.world.Now
 	s.ExpiresAt = s.world.Now.Add(decideWithin)
 	s.DecideWithin = decideWithin.Milliseconds()
-
-	proposer := approval.Principal{Kind: s.ProposerKind, Name: s.Proposer}
-	fingerprint := Fingerprint(proposer, approval.Request{Action: s.Action, Scope: s.Scope, Arguments: arguments})
-	if !slices.Contains(s.Fingerprints, fingerprint) {
-		s.Fingerprints = append(slices.Clip(s.Fingerprints), fingerprint)
-	}
 }
 
 // recordRevision logs all that the digest covers, so that it can be computed again from the log alone.

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/visto/visto/approval"
 )
@@ -78,7 +79,48 @@ func TerminalMayDecide(p approval.Proposal) bool {
 	return len(p.Groups) == 0 && p.Quorum <= 1 && !p.Passkey
 }
 
-// checkApprover refuses everyone who may not decide on, edit or resolve the proposal.
+// Rights are what is known now of someone who proposed or approved earlier. The zero Rights allow nothing.
+type Rights struct {
+	// Principal has their present groups and actions.
+	approval.Principal
+	// DisabledAt is when they were last disabled, and LeftAt when they last left each group. A right that was lost and
+	// then given back revives nothing from before.
+	DisabledAt time.Time
+	LeftAt     map[string]time.Time
+	// Untracked means that they have no account and that there is no directory to ask. Nothing can then take a right
+	// away, and an approval stands until it expires.
+	Untracked bool
+}
+
+// heldSince returns the rights that have been held without a break since a time.
+func (r Rights) heldSince(then time.Time) approval.Principal {
+	if !then.After(r.DisabledAt) {
+		return approval.Principal{}
+	}
+	leftSince := func(group string) bool { return !then.After(r.LeftAt[group]) }
+	held := r.Principal
+	held.Groups = slices.DeleteFunc(slices.Clone(r.Groups), leftSince)
+	return held
+}
+
+// proposerKeepsRight reports whether the proposer has been allowed the action ever since the revision was made.
+func (s *step) proposerKeepsRight() bool {
+	if s.world.Proposer.Untracked {
+		return true
+	}
+	held := s.world.Proposer.heldSince(s.RevisedAt)
+	return held.Kind == s.ProposerKind && MayPropose(held, s.Action)
+}
+
+// CheckMayCancelAll refuses everyone but an administrator. Each cancellation is still a [Step] of its own.
+func CheckMayCancelAll(caller approval.Principal) error {
+	if !IsAdmin(caller) {
+		return approval.ErrForbidden.Errorf("only an administrator may cancel all of a proposer's proposals")
+	}
+	return nil
+}
+
+// checkApprover refuses everyone who is not an approver of the proposal.
 func (s *step) checkApprover(caller approval.Principal) error {
 	switch {
 	case caller.Kind != approval.KindPerson:

@@ -8,6 +8,7 @@
 package lifecycle
 
 import (
+	"bytes"
 	"slices"
 	"time"
 
@@ -36,17 +37,22 @@ type World struct {
 	Process string
 	// Actions are those that this process lists, by name.
 	Actions map[string]Definition
+	// InForce has the hash of each action's definition in the configuration that was started last.
+	InForce map[string]string
 	Pauses  []approval.Pause
 
+	// Proposer has the present rights of the proposer. It is needed only where no person has approved.
+	Proposer Rights
 	// Approvers has the present rights of the people who have approved, by name. The approval of someone who is
 	// missing does not count: a step that needs it asks a [Question].
-	Approvers map[string]Approver
+	Approvers map[string]Rights
 	// Passkeys are the enrolled ones among those that signed the proposal's decisions or the command.
 	Passkeys []Passkey
-	// Facts is nil until a [Question] has asked for them.
+	// Match and Facts are nil until a [Question] has asked for them.
+	Match *Match
 	Facts *Facts
 
-	// History is what a new request is compared with.
+	// History is what a new request, or a revision, is compared with.
 	History History
 }
 
@@ -70,18 +76,22 @@ type Outcome struct {
 // Done reports whether the command was carried out.
 func (o Outcome) Done() bool { return o.Refusal == nil && o.Question == nil && o.AnsweredBy == "" }
 
-// A Question is for the application, whose code must not run while the database is locked. It is asked only after
-// the caller's rights have been checked, so a stranger cannot cause a lookup. One of its fields is set.
+// A Question is something too slow to find out while the database is locked, since it runs the application's code or
+// the operator's rules. It is asked only after the caller's rights have been checked, so a stranger cannot cause a
+// lookup. One of its fields is set.
 type Question struct {
 	// Approvers names the people whose present rights are needed in [World.Approvers].
 	Approvers []string
+	// MatchOf is the request that has to be put to its action's rules, for [World.Match].
+	MatchOf *Request
 	// FactsOf is the proposal, with the arguments whose facts are needed in [World.Facts].
 	FactsOf *Proposal
 }
 
 // Step applies a command to a proposal. For a new request, p is the zero Proposal.
 func Step(p Proposal, command Command, world World) Outcome {
-	// Time acts before the command does, so no guarantee rests on a sweeper being punctual.
+	// Time acts before the command does, so no guarantee rests on a sweeper being punctual. The exception is a
+	// proposal from a backup, which must not be called expired when it may have run.
 	before := step{Proposal: p, world: world}
 	if _, restoring := command.(Restore); !restoring {
 		before.catchUp()
@@ -128,20 +138,23 @@ func (s *step) catchUp() {
 	late := hasDeadline && !s.world.Now.Before(deadline)
 	switch {
 	case s.Unstarted() && !s.intact():
-		s.end(approval.Canceled, gate, approval.Altered, "")
+		s.end(approval.Canceled, system, approval.Altered, "")
 	case late && s.State == approval.Pending:
-		s.end(approval.Expired, gate, approval.NotDecidedInTime, "")
+		s.end(approval.Expired, system, approval.NotDecidedInTime, "")
 	case late && s.State == approval.Approved:
-		s.end(approval.Expired, gate, approval.NotStartedInTime, "")
+		s.end(approval.Expired, system, approval.NotStartedInTime, "")
 	case late:
-		s.finish(gate, approval.Unknown, approval.Result{Error: "no result arrived in time"})
+		s.finish(system, approval.Unknown, approval.Result{Error: "no result arrived in time"})
+	case s.State == approval.Approved && !s.NeedsPerson() && !s.proposerKeepsRight():
+		// Only the trust in its proposer allowed it.
+		s.end(approval.Canceled, system, approval.ProposerDisabled, "")
 	case s.Unstarted():
 		s.voidLapsedApprovals()
 	}
 }
 
-// intact takes nothing that was stored on trust. The digest must follow from the stored bytes, and the approved
-// state must follow from approvals of that digest.
+// intact catches a stored proposal whose arguments or state were edited. The digest must follow from the stored bytes,
+// and the approved state from approvals of that digest. It cannot tell a decision that was forged in the database.
 func (s *step) intact() bool {
 	if s.ComputeDigest() != s.Digest {
 		return false
@@ -169,19 +182,18 @@ type Tick struct{}
 
 func (Tick) apply(*step) error { return nil }
 
-// Retire cancels a proposal that has not started, if its action has changed or is no longer listed.
+// Retire cancels a proposal that has not started, if the configuration in force has changed or removed its action.
 type Retire struct{}
 
 func (Retire) apply(s *step) error {
-	_, err := s.definition()
-	if err != nil && s.Unstarted() {
-		s.end(approval.Canceled, gate, approval.DefinitionChanged, "")
+	if s.Unstarted() && s.Definition != s.world.InForce[s.Action] {
+		s.end(approval.Canceled, system, approval.DefinitionChanged, "")
 	}
 	return nil
 }
 
-// gate is the actor of what nobody asked for, such as an expiry.
-var gate approval.Principal
+// system is the actor of what nobody asked for, such as an expiry.
+var system approval.Principal
 
 // record adds a log entry, which describes the proposal as it stands at this moment.
 func (s *step) record(event auditlog.Event, by approval.Principal, details auditlog.Details) {
@@ -204,13 +216,28 @@ func (s *step) end(state approval.State, by approval.Principal, cause approval.C
 	s.record(event, by, auditlog.Details{"cause": cause, "comment": comment})
 }
 
-// definition returns the proposal's action, if this process defines it as it was when the proposal was made.
+// definition returns the proposal's action, if it is in force, and defined as when the proposal was made.
 func (s *step) definition() (Definition, error) {
+	if err := s.world.checkInForce(s.Action); err != nil {
+		return Definition{}, err
+	}
 	definition, listed := s.world.Actions[s.Action]
 	if !listed || definition.Hash != s.Definition {
 		return Definition{}, s.wrongState("it was made under another definition of " + s.Action + "; propose it again")
 	}
 	return definition, nil
+}
+
+// match returns what the action's rules say about some arguments. If that is not known yet, it asks and returns nil.
+func (s *step) match(definition Definition, arguments []byte) *Match {
+	if len(definition.Policy.Rules) == 0 {
+		return &Match{Arguments: arguments}
+	}
+	if known := s.world.Match; known != nil && bytes.Equal(known.Arguments, arguments) {
+		return known
+	}
+	s.question = &Question{MatchOf: new(s.Request(arguments))}
+	return nil
 }
 
 // required returns the action's policy, as changed by the rule that applies to the present revision.

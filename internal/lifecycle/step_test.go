@@ -34,16 +34,18 @@ func newScene(claimable bool, policy approval.Policy) *scene {
 	}
 	s := &scene{world: lifecycle.World{
 		Now: time.Unix(1e9, 0), Process: "here", Actions: map[string]lifecycle.Definition{"refund": definition},
-		Approvers: map[string]lifecycle.Approver{
+		Approvers: map[string]lifecycle.Rights{
 			"ana": {Principal: ana}, "ANA": {Principal: ana}, "bea": {Principal: bea},
 		},
-		History: lifecycle.History{OpenLimit: 1},
+		InForce:  map[string]string{"refund": definition.Hash},
+		Proposer: lifecycle.Rights{Principal: bot},
+		History:  lifecycle.History{OpenLimit: 1},
 	}}
 	return s.then(propose)
 }
 
 var propose = lifecycle.Propose{
-	By: bot, ID: "p", Salt: "salt",
+	By: bot, ID: "p", Salt: "salt", Fingerprint: "first",
 	Request: approval.Request{Action: "refund", Arguments: []byte(`{"amount":1,"order":7}`)},
 }
 
@@ -141,7 +143,7 @@ func TestEveryStateAndCommand(t *testing.T) {
 	commands := map[string]func(*scene) lifecycle.Command{
 		"propose": func(*scene) lifecycle.Command { return propose },
 		"retry": func(*scene) lifecycle.Command {
-			return lifecycle.Retry{Fingerprint: lifecycle.Fingerprint(bot, propose.Request)}
+			return lifecycle.Retry{Fingerprint: propose.Fingerprint}
 		},
 		"approve": func(s *scene) lifecycle.Command { return s.decision(bea, approval.Approve) },
 		"reject":  func(s *scene) lifecycle.Command { return s.decision(bea, approval.Reject) },
@@ -160,7 +162,7 @@ func TestEveryStateAndCommand(t *testing.T) {
 			return lifecycle.Tick{}
 		},
 		"retire": func(*scene) lifecycle.Command { return lifecycle.Retire{} },
-		"unlist": func(s *scene) lifecycle.Command { s.world.Actions = nil; return lifecycle.Retire{} },
+		"unlist": func(s *scene) lifecycle.Command { s.world.InForce = nil; return lifecycle.Retire{} },
 	}
 	for _, line := range strings.Split(table, "\n")[2:] {
 		row := strings.Fields(line)
@@ -259,12 +261,12 @@ func TestAnApproversEditIsLimitedAndNeverRunsUnasked(t *testing.T) {
 
 func TestALapsedApprovalStopsCounting(t *testing.T) {
 	s := newScene(false, approval.Policy{Groups: []string{"support"}, Quorum: 2}).approvedBy(ana)
-	s.world.Approvers["ana"] = lifecycle.Approver{Principal: approval.Person("ana", "sales")}
+	s.world.Approvers["ana"] = lifecycle.Rights{Principal: approval.Person("ana", "sales")}
 	if s.approvedBy(bea); s.State != approval.Pending || len(s.Decisions) != 1 {
 		t.Fatalf("%s with %v", s.State, s.Decisions)
 	}
-	s.world.Approvers["ana"] = lifecycle.Approver{Principal: ana}
-	s.approvedBy(ana).world.Approvers["bea"] = lifecycle.Approver{}
+	s.world.Approvers["ana"] = lifecycle.Rights{Principal: ana}
+	s.approvedBy(ana).world.Approvers["bea"] = lifecycle.Rights{}
 	err := s.try(s.claim())
 	if !errors.Is(err, approval.ErrWrongState) || s.State != approval.Pending || s.Revision != 2 {
 		t.Errorf("%s at revision %d, %v", s.State, s.Revision, err)
@@ -282,7 +284,7 @@ func TestAnApproverWhoIsMissingFromTheWorldCountsForNothing(t *testing.T) {
 	s.world.Approvers = known
 	s.approvedBy(bea)
 
-	s.world.Approvers = map[string]lifecycle.Approver{"bea": known["bea"]}
+	s.world.Approvers = map[string]lifecycle.Rights{"bea": known["bea"]}
 	outcome := lifecycle.Step(s.Proposal, s.claim(), s.world)
 	if outcome.Done() || len(outcome.Entries) > 0 || !slices.Equal(outcome.Question.Approvers, []string{"ana"}) {
 		t.Errorf("the claim gave %+v", outcome)
@@ -291,7 +293,7 @@ func TestAnApproverWhoIsMissingFromTheWorldCountsForNothing(t *testing.T) {
 
 func TestARightThatWasGivenBackRevivesNoApproval(t *testing.T) {
 	later := time.Unix(1e9, 0).Add(time.Second)
-	for name, now := range map[string]lifecycle.Approver{
+	for name, now := range map[string]lifecycle.Rights{
 		"disabled":          {Principal: ana, DisabledAt: later},
 		"out of the group":  {Principal: ana, LeftAt: map[string]time.Time{"support": later}},
 		"without any right": {},
@@ -332,5 +334,23 @@ func TestOnlyARejectionIsWordedAsAPersonsNo(t *testing.T) {
 			t.Errorf("%s: %s", state, message)
 		}
 		seen = append(seen, message)
+	}
+}
+
+func TestNoResultMakesAStartedProposalClaimableAgain(t *testing.T) {
+	for _, claimable := range []bool{false, true} {
+		for _, from := range []approval.State{approval.Running, approval.Unknown} {
+			for _, to := range []approval.State{approval.Pending, approval.Approved, approval.Running, ""} {
+				s := sceneIn(from, claimable)
+				for _, command := range []lifecycle.Command{
+					s.result(to, "1"),
+					lifecycle.Resolve{By: bea, State: to, Comment: "looked"},
+				} {
+					if err := s.try(command); !errors.Is(err, approval.ErrInvalidRequest) || s.State != from {
+						t.Errorf("%T took it from %s to %s: %v", command, from, s.State, err)
+					}
+				}
+			}
+		}
 	}
 }

@@ -44,6 +44,7 @@ func TestTheDocumentedVectors(t *testing.T) {
 	world := lifecycle.World{
 		Now:     time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC),
 		Actions: map[string]lifecycle.Definition{"refund": definition},
+		InForce: map[string]string{"refund": definition.Hash},
 		History: lifecycle.History{OpenLimit: 1},
 	}
 	outcome := lifecycle.Step(lifecycle.Proposal{}, lifecycle.Propose{

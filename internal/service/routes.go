@@ -12,14 +12,11 @@ import (
 	"github.com/visto/visto/internal/httpstatus"
 	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/lifecycle"
-	"github.com/visto/visto/internal/mcp"
 	"github.com/visto/visto/internal/metrics"
 	"github.com/visto/visto/internal/notify"
-	"github.com/visto/visto/internal/proxy"
 	"github.com/visto/visto/internal/review"
 	"github.com/visto/visto/internal/signin"
 	"github.com/visto/visto/internal/store"
-	"github.com/visto/visto/internal/toolcall"
 	"github.com/visto/visto/internal/web"
 )
 
@@ -42,26 +39,7 @@ func (n *Node) routes(serving context.Context, notifier *notify.Notifier) (http.
 		mux.Handle(path, api)
 	}
 
-	calls := toolcall.New(toolcall.Options{
-		Gate:     n.Gate,
-		Memos:    n.store.Memos(),
-		Refusals: n.store.Refusals(),
-		Hold:     n.options.Config.Hold,
-		Stopping: serving,
-		Secrets:  n.secrets,
-		Logger:   logger,
-		Report:   n.report,
-	})
-	proxy.Mount(mux, proxy.Options{
-		Settings: proxy.Settings(n.options.Config.Proxy),
-		Calls:    calls,
-		Caller:   caller,
-		Key:      n.options.ProviderKey,
-		Upstream: n.options.Upstream,
-		Secrets:  n.secrets,
-		Logger:   logger,
-	})
-	mux.Handle("/mcp", mcp.New(mcp.Options{Calls: calls, Caller: caller, Origin: site.Origin(), Logger: logger}))
+	n.mountModels(serving, mux, site.Origin())
 
 	mux.Handle("GET /metrics", n.authenticated(n.observe(notifier)))
 	return web.UnderPath(public.Path, mux), nil
@@ -82,14 +60,6 @@ func (n *Node) pages(public *url.URL, notifier *notify.Notifier) *web.Site {
 	}
 	review.Mount(site, n.Gate, review.Service{Accounts: passkeys, Notices: notices})
 	return site
-}
-
-// report stores the result of a call that the proxy claimed in an earlier request. The claim's token is derived
-// here, so that the proxy need not keep it or be able to make one.
-func (n *Node) report(ctx context.Context, by approval.Principal, p approval.Proposal, report approval.Report) error {
-	report.ClaimToken = n.store.ClaimToken(p.ID, p.Revision)
-	_, err := n.Gate.Report(ctx, by, p.ID, report)
-	return err
 }
 
 // authenticated lets through any caller with a valid token.

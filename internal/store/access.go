@@ -11,8 +11,8 @@ import (
 	"github.com/visto/visto/internal/secret"
 )
 
-// Only the gate holds a [Store], and with it the power to save a proposal and to sign. Every other part of a service
-// gets one of the narrow types: [Reader], [Accounts], [Outbox], [Memos] or [Refusals].
+// Only the gate, and the service that assembles it, hold a [Store], and with it the power to save a proposal and to
+// sign. Every other part gets one of the narrow types: [Reader], [Accounts], [Outbox], [Memos] or [Refusals].
 
 // A narrowTx is the part of a write that any narrow type may use.
 type narrowTx struct {

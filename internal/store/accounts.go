@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/secret"
 )
@@ -96,7 +97,7 @@ func (r Reader) AllAccounts(ctx context.Context) ([]Account, error) {
 
 // SaveAccount adds or replaces an account.
 func (tx *AccountTx) SaveAccount(ctx context.Context, account Account) error {
-	body, err := jsonv2.Marshal(account)
+	body, err := exactjson.Encode(account)
 	if err != nil {
 		return err
 	}

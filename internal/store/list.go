@@ -14,21 +14,34 @@ import (
 
 // This file finds and counts proposals: for callers' listings, for the gate's own work, and for metrics.
 
+// A Query asks for a page of the proposals that match a filter and that the caller may see.
+type Query struct {
+	Caller approval.Principal
+	approval.Filter
+	// After is the Next of the page before, or zero.
+	After int64
+	// InTimeAt, if set, leaves out the proposals whose deadline had come by then. That makes the total slower.
+	InTimeAt time.Time
+}
+
 // A Listing is a page of proposals. Next is zero on the last page.
 type Listing struct {
 	Proposals []lifecycle.Proposal
 	Total     int
 	Next      int64
+	// Damaged counts the page's rows that could not be read.
+	Damaged int
 }
 
-// List returns the proposals after a position that match the filter and that the caller may see.
-func (r Reader) List(
-	ctx context.Context, caller approval.Principal, filter approval.Filter, after int64,
-) (Listing, error) {
-	c := listConditions(caller, filter)
+// List returns a page, which ends at the filter's limit or at [pageBytes].
+func (r Reader) List(ctx context.Context, q Query) (Listing, error) {
+	c := listConditions(q.Caller, q.Filter)
+	if !q.InTimeAt.IsZero() {
+		c.add("(deadline IS NULL OR deadline + 0 > " + c.param(q.InTimeAt.UnixMilli()) + ")")
+	}
 
 	count := sumOfCounts
-	if filter.ForMe || filter.Scope != "" || filter.Search != "" {
+	if q.ForMe || q.Scope != "" || q.Search != "" || !q.InTimeAt.IsZero() {
 		// The table of counts does not have the columns that these need.
 		count = `SELECT count(*) FROM visto_proposals`
 	}
@@ -38,25 +51,46 @@ func (r Reader) List(
 	}
 
 	beyond, order := "seq > ", " ORDER BY seq"
-	if filter.NewestFirst {
+	if q.NewestFirst {
 		beyond, order = "seq < ", " ORDER BY seq DESC"
 	}
-	if after != 0 {
-		c.add(beyond + c.param(after))
+	if q.After != 0 {
+		c.add(beyond + c.param(q.After))
 	}
-	// One more than the page holds tells whether there is a next page.
-	query := selectProposals + c.where() + order + " LIMIT " + c.param(filter.Limit+1)
-	found, err := all(ctx, r.db, r.scanProposal, query, c.args...)
+	// One more than the page can hold tells whether there is a next page.
+	const selectSizes = `SELECT seq, octet_length(arguments) + octet_length(body) FROM visto_proposals`
+	query := selectSizes + c.where() + order + " LIMIT " + c.param(q.Limit+1)
+	sizes, err := all(ctx, r.db, scanSize, query, c.args...)
 	if err != nil {
 		return Listing{}, err
 	}
-	listing := Listing{Total: total}
-	if len(found) > filter.Limit {
-		found = found[:filter.Limit]
-		listing.Next = found[filter.Limit-1].seq
+	page := fitPage(sizes[:min(len(sizes), q.Limit)])
+
+	listing, err := r.readPage(ctx, page, order)
+	if err != nil {
+		return Listing{}, err
 	}
+	listing.Total = total
+	if len(page) < len(sizes) {
+		listing.Next = page[len(page)-1]
+	}
+	return listing, nil
+}
+
+func (r Reader) readPage(ctx context.Context, page []int64, order string) (Listing, error) {
+	var c conditions
+	c.add("seq IN " + list(&c, page))
+	found, err := all(ctx, r.db, r.scanUnlessDamaged, selectProposals+c.where()+order, c.args...)
+	if err != nil {
+		return Listing{}, err
+	}
+	var listing Listing
 	for _, p := range found {
-		listing.Proposals = append(listing.Proposals, p.Proposal)
+		if p.ID == "" {
+			listing.Damaged++
+		} else {
+			listing.Proposals = append(listing.Proposals, p.Proposal)
+		}
 	}
 	return listing, nil
 }
@@ -136,40 +170,54 @@ const (
 	openStates      = `('pending', 'approved', 'running', 'unknown')`
 )
 
-// Overdue finds the proposals whose deadline has come. A process, if not empty, narrows them to those that it made.
-func (r Reader) Overdue(ctx context.Context, now time.Time, process string) ([]string, error) {
+// Overdue finds up to limit proposals whose deadline has come, the earliest first. A process, if not empty, narrows
+// them to those that it made.
+func (r Reader) Overdue(ctx context.Context, now time.Time, process string, limit int) ([]string, error) {
 	var c conditions
 	c.add("deadline <= " + c.param(now.UnixMilli()))
 	c.match("process", process)
-	return r.ids(ctx, c)
+	query := `SELECT id FROM visto_proposals` + c.where() + ` ORDER BY deadline LIMIT ` + c.param(limit)
+	return all(ctx, r.db, scanValue[string], query, c.args...)
 }
 
-// Startable finds the approved proposals that the gate runs itself. A process narrows them as for [Reader.Overdue].
-func (r Reader) Startable(
-	ctx context.Context, listed map[string]lifecycle.Definition, process string,
-) ([]string, error) {
+// A Startable proposal is approved, and is one that the gate runs itself.
+type Startable struct{ ID, Action string }
+
+// Startable finds those with the definitions, oldest first. A process narrows them as for [Reader.Overdue].
+func (r Reader) Startable(ctx context.Context, definitions []string, process string) ([]Startable, error) {
 	var c conditions
-	c.add("state = 'approved' AND NOT claimable AND definition IN " + list(&c, hashes(listed)))
+	c.add("state = 'approved' AND NOT claimable AND definition IN " + list(&c, definitions))
 	c.match("process", process)
-	return r.ids(ctx, c)
+	scan := func(from row) (Startable, error) {
+		var p Startable
+		err := from.Scan(&p.ID, &p.Action)
+		return p, err
+	}
+	return all(ctx, r.db, scan, `SELECT id, action FROM visto_proposals`+c.where()+` ORDER BY seq`, c.args...)
+}
+
+// Unstarted finds the proposals of a selection that have not started. Those that are approved come first.
+func (r Reader) Unstarted(ctx context.Context, selection approval.Cancellation) ([]string, error) {
+	proposers := []string{
+		proposerKey(approval.KindAgent, selection.Proposer),
+		proposerKey(approval.KindPerson, selection.Proposer),
+	}
+	var c conditions
+	c.add("state IN " + unstartedStates + " AND proposer || '' IN " + list(&c, proposers))
+	c.matchByFirstIndex("action", selection.Action)
+	c.matchByFirstIndex("scope", selection.Scope)
+	query := `SELECT id FROM visto_proposals` + c.where() + ` ORDER BY state, seq`
+	return all(ctx, r.db, scanValue[string], query, c.args...)
 }
 
 // Outdated finds the unstarted proposals that were made under other definitions than these.
 func (r Reader) Outdated(ctx context.Context, listed map[string]lifecycle.Definition) ([]string, error) {
-	var c conditions
-	c.add("state IN " + unstartedStates + " AND definition NOT IN " + list(&c, hashes(listed)))
-	return r.ids(ctx, c)
-}
-
-func hashes(listed map[string]lifecycle.Definition) []string {
 	var hashes []string
 	for _, definition := range listed {
 		hashes = append(hashes, definition.Hash)
 	}
-	return hashes
-}
-
-func (r Reader) ids(ctx context.Context, c conditions) ([]string, error) {
+	var c conditions
+	c.add("state IN " + unstartedStates + " AND definition NOT IN " + list(&c, hashes))
 	return all(ctx, r.db, scanValue[string], `SELECT id FROM visto_proposals`+c.where(), c.args...)
 }
 
@@ -181,8 +229,9 @@ func (r Reader) UnstartedActions(ctx context.Context) ([]string, error) {
 
 // Oldest returns when the oldest proposal in a state was made, or [ErrNotFound].
 func (r Reader) Oldest(ctx context.Context, state approval.State) (time.Time, error) {
-	p, err := one(ctx, r.db, r.scanProposal, selectProposals+` WHERE state = $1 ORDER BY seq LIMIT 1`, string(state))
-	return p.CreatedAt, err
+	const query = `SELECT at FROM visto_log WHERE seq = (SELECT min(seq) FROM visto_proposals WHERE state = $1)`
+	milliseconds, err := one(ctx, r.db, scanValue[int64], query, string(state))
+	return fromMilliseconds(milliseconds), err
 }
 
 // Counts are kept in a table of their own, so that a total takes no longer with a million proposals.

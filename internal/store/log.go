@@ -4,10 +4,9 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
-	"fmt"
 	"iter"
 	"math"
-	"time"
+	"slices"
 
 	"github.com/visto/visto/internal/auditlog"
 )
@@ -34,31 +33,6 @@ func (tx *Tx) Append(entries ...auditlog.Entry) error {
 		tx.touched = append(tx.touched, r.Proposal)
 	}
 	return nil
-}
-
-// These many refusals are logged in a minute, so that a caller in a loop cannot fill the disk.
-const (
-	refusalsPerCaller = 60
-	refusalsInAll     = 600
-)
-
-// LogRefusal records a refused attempt, unless there have been too many. The next one that is recorded says how many
-// were left out.
-func (s *Store) LogRefusal(ctx context.Context, subject auditlog.Subject, details auditlog.Details) error {
-	if !s.refusals.Allow(subject.Actor, time.Now()) {
-		s.unloggedRefusals.Add(1)
-		return nil
-	}
-	if unlogged := s.unloggedRefusals.Swap(0); unlogged > 0 {
-		details["unlogged_before"] = unlogged
-	}
-	subject.Event = auditlog.Refused
-	s.report([]Event{{Subject: subject, Code: fmt.Sprint(details["code"])}})
-
-	// A caller must not be able to stay off the record by hanging up.
-	return s.Write(context.WithoutCancel(ctx), func(_ context.Context, tx *Tx) error {
-		return tx.Append(auditlog.Entry{Subject: subject, Details: details})
-	})
 }
 
 func scanRecord(from row) (auditlog.Record, error) {
@@ -109,6 +83,17 @@ func (r Reader) Log(ctx context.Context) iter.Seq2[auditlog.Record, error] {
 
 const recordsPerRead = 100
 
+// recordsAfter returns the next records, as many as the limit and [pageBytes] allow.
+func recordsAfter(ctx context.Context, db querier, after int64, limit int) ([]auditlog.Record, error) {
+	const selectSizes = `SELECT seq, octet_length(details) FROM visto_log WHERE seq > $1 ORDER BY seq LIMIT $2`
+	sizes, err := all(ctx, db, scanSize, selectSizes, after, limit)
+	if err != nil || len(sizes) == 0 {
+		return nil, err
+	}
+	last := slices.Max(fitPage(sizes))
+	return all(ctx, db, scanRecord, selectRecords+` WHERE seq > $1 AND seq <= $2 ORDER BY seq`, after, last)
+}
+
 func (r Reader) readLog(ctx context.Context, yield func(auditlog.Record, error) bool) error {
 	snapshot, err := r.readers.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 	if err != nil {
@@ -124,11 +109,10 @@ func (r Reader) readLog(ctx context.Context, yield func(auditlog.Record, error) 
 		return err
 	}
 
-	const selectPage = selectRecords + ` WHERE seq > $1 ORDER BY seq LIMIT $2`
 	after := int64(math.MinInt64)
 	for {
-		records, err := all(ctx, snapshot, scanRecord, selectPage, after, recordsPerRead)
-		if err != nil {
+		records, err := recordsAfter(ctx, snapshot, after, recordsPerRead)
+		if err != nil || len(records) == 0 {
 			return err
 		}
 		for _, record := range records {
@@ -139,9 +123,6 @@ func (r Reader) readLog(ctx context.Context, yield func(auditlog.Record, error) 
 				return nil
 			}
 			after = record.Seq
-		}
-		if len(records) < recordsPerRead {
-			return nil
 		}
 	}
 }

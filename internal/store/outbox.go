@@ -55,9 +55,11 @@ func (tx *OutboxTx) CloseChannel(ctx context.Context, name string) error {
 
 // Unqueued returns the next of the log's records that a channel has not looked at.
 func (r Reader) Unqueued(ctx context.Context, channel string, limit int) ([]auditlog.Record, error) {
-	const query = selectRecords + `
-		WHERE seq > (SELECT queued FROM visto_channels WHERE name = $1) ORDER BY seq LIMIT $2`
-	return all(ctx, r.db, scanRecord, query, channel, limit)
+	queued, err := all(ctx, r.db, scanValue[int64], `SELECT queued FROM visto_channels WHERE name = $1`, channel)
+	if err != nil || len(queued) == 0 {
+		return nil, err
+	}
+	return recordsAfter(ctx, r.db, queued[0], limit)
 }
 
 // Queue adds the notices that follow from the log up to a record, and moves the channel on to that record.

@@ -2,18 +2,17 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/lifecycle"
-	"github.com/visto/visto/internal/secret"
 )
 
 // A storedProposal is a proposal with its place in the order: the number of its first log record.
@@ -40,8 +39,8 @@ func (tx *Tx) Save(ctx context.Context, outcome lifecycle.Outcome) error {
 
 	for _, entry := range outcome.Entries {
 		tx.events = append(tx.events, Event{Subject: entry.Subject, Waited: tx.Time.Sub(next.RevisedAt)})
-		if entry.Event.BeginsRevision() {
-			stored.revised = true
+		if entry.Event.BeginsRevision() || entry.Event == auditlog.Rejected {
+			stored.reindex = true
 		}
 		if entry.Event == auditlog.Erased {
 			if err := tx.erase(ctx, stored.storedProposal, entry); err != nil {
@@ -65,10 +64,6 @@ var (
 			state = excluded.state, deadline = excluded.deadline, ended_at = excluded.ended_at,
 			arguments = excluded.arguments, body = excluded.body`,
 	}
-	intoFingerprints = &insertion{
-		into:       `visto_fingerprints (fingerprint, seq)`,
-		onConflict: `ON CONFLICT DO NOTHING`,
-	}
 	intoTexts = &insertion{
 		into:       `visto_texts (seq, folded)`,
 		onConflict: `ON CONFLICT (seq) DO UPDATE SET folded = excluded.folded`,
@@ -77,7 +72,7 @@ var (
 
 // proposalRow has the proposal in its last two columns. The others repeat parts of it, for searching.
 func (tx *Tx) proposalRow(p storedProposal) ([]any, error) {
-	encoded, err := jsonv2.Marshal(&p.Proposal)
+	encoded, err := exactjson.Encode(&p.Proposal)
 	if err != nil {
 		return nil, err
 	}
@@ -118,17 +113,6 @@ func cannotAct(p lifecycle.Proposal) string {
 	return strings.ToLower(nameSet(names...))
 }
 
-func fingerprintRows(p storedProposal) [][]any {
-	if !p.NeedsPerson() {
-		return nil
-	}
-	var rows [][]any
-	for _, fingerprint := range p.Fingerprints {
-		rows = append(rows, []any{fingerprint, p.seq})
-	}
-	return rows
-}
-
 func textRow(p storedProposal) []any {
 	texts := []string{p.ID, p.Action, p.Proposer, p.Scope, p.Reason, string(p.Arguments)}
 	return []any{p.seq, searchable(strings.Join(texts, " "))}
@@ -151,6 +135,15 @@ func (r Reader) Proposal(ctx context.Context, id string) (lifecycle.Proposal, er
 
 const selectProposals = `SELECT seq, id, arguments, body FROM visto_proposals`
 
+// scanUnlessDamaged is for a query with many rows, which one bad row must not stop. It gives that row no id.
+func (r Reader) scanUnlessDamaged(from row) (storedProposal, error) {
+	p, err := r.scanProposal(from)
+	if errors.Is(err, ErrDamaged) {
+		return storedProposal{}, nil
+	}
+	return p, err
+}
+
 func (r Reader) scanProposal(from row) (storedProposal, error) {
 	var p storedProposal
 	var id, body string
@@ -161,10 +154,10 @@ func (r Reader) scanProposal(from row) (storedProposal, error) {
 	if cached, found := r.decoded.find(p.seq, body); found {
 		p.Proposal = cached
 	} else if err := jsonv2.Unmarshal([]byte(body), &p.Proposal); err != nil {
-		return storedProposal{}, fmt.Errorf("stored proposal %d is damaged: %w", p.seq, err)
+		return storedProposal{}, fmt.Errorf("stored proposal %d is %w: %w", p.seq, ErrDamaged, err)
 	}
 	if p.ID != id {
-		return storedProposal{}, fmt.Errorf("stored proposal %d is damaged: it has another's id", p.seq)
+		return storedProposal{}, fmt.Errorf("stored proposal %d is %w: it has another's id", p.seq, ErrDamaged)
 	}
 	p.Arguments = arguments
 	return p, nil
@@ -210,51 +203,6 @@ func (c *decodeCache) find(seq int64, body string) (lifecycle.Proposal, bool) {
 	return slot.proposal, true
 }
 
-// SameRequests returns the proposals with a fingerprint that are open or that ended after a time, newest first.
-func (tx *Tx) SameRequests(ctx context.Context, fingerprint string, since time.Time) ([]lifecycle.Earlier, error) {
-	hasFingerprint := func(p *txProposal) bool { return slices.Contains(p.Fingerprints, fingerprint) }
-	if slices.ContainsFunc(tx.changed, hasFingerprint) {
-		// The query would miss what has not been sent yet.
-		if err := tx.flush(ctx); err != nil {
-			return nil, err
-		}
-	}
-	if tx.newFingerprints[fingerprint] {
-		return nil, nil
-	}
-	const query = `SELECT id, state, definition, coalesce(ended_at, 0), coalesce(deadline, 0)
-		FROM visto_fingerprints f JOIN visto_proposals p ON p.seq = f.seq
-		WHERE fingerprint = $1 AND coalesce(ended_at, $2) >= $2 ORDER BY f.seq DESC`
-	return all(ctx, tx.db, scanEarlier, query, fingerprint, since.UnixMilli())
-}
-
-func scanEarlier(from row) (lifecycle.Earlier, error) {
-	var earlier lifecycle.Earlier
-	var endedAt, deadline int64
-	err := from.Scan(&earlier.ID, &earlier.State, &earlier.Definition, &endedAt, &deadline)
-	earlier.EndedAt = fromMilliseconds(endedAt)
-	earlier.Deadline = fromMilliseconds(deadline)
-	return earlier, err
-}
-
-// A KeyUse is what an idempotency key stands for: a proposal, and the [Store.RequestHash] that the key came with.
-type KeyUse struct{ Proposal, Request string }
-
-// KeyUse returns that of a proposer's idempotency key, or [ErrNotFound].
-func (r Reader) KeyUse(ctx context.Context, by approval.Principal, key string) (KeyUse, error) {
-	var use KeyUse
-	const query = `SELECT proposal, request FROM visto_idempotency_keys WHERE proposer = $1 AND key_hash = $2`
-	scan := scanInto(&use.Proposal, &use.Request)
-	_, err := one(ctx, r.db, scan, query, proposerKey(by.Kind, by.Name), secret.Hash(key))
-	return use, err
-}
-
-// SaveKeyUse ties an idempotency key to a proposal. It is never removed, so even a very late retry starts nothing.
-func (tx *Tx) SaveKeyUse(ctx context.Context, by approval.Principal, key string, use KeyUse) error {
-	const query = `INSERT INTO visto_idempotency_keys (proposer, key_hash, proposal, request) VALUES ($1, $2, $3, $4)`
-	return tx.exec(ctx, query, proposerKey(by.Kind, by.Name), secret.Hash(key), use.Proposal, use.Request)
-}
-
 // Pauses returns those in force. A write has them already, from the row that it locked.
 func (r Reader) Pauses(ctx context.Context) ([]approval.Pause, error) {
 	if r.tx != nil {
@@ -265,7 +213,7 @@ func (r Reader) Pauses(ctx context.Context) ([]approval.Pause, error) {
 
 // SavePauses replaces the pauses, and logs that.
 func (tx *Tx) SavePauses(ctx context.Context, change lifecycle.PauseChange) error {
-	encoded, err := jsonv2.Marshal(change.Pauses)
+	encoded, err := exactjson.Encode(change.Pauses)
 	if err != nil {
 		return err
 	}

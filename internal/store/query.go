@@ -107,21 +107,47 @@ func (c *conditions) where() string {
 	return " WHERE " + strings.Join(c.clauses, " AND ")
 }
 
-// list returns the list for an IN. It is padded with empty texts to a power of two, so that there are few different
+// list returns the list for an IN. It is padded with zero values to a power of two, so that there are few different
 // queries to prepare, and so that it is never empty.
-func list[Text ~string](c *conditions, values []Text) string {
+func list[Value any](c *conditions, values []Value) string {
 	length := 1
 	for length < len(values) {
 		length *= 2
 	}
-	padded := make([]Text, length)
+	padded := make([]Value, length)
 	copy(padded, values)
 
 	params := make([]string, length)
 	for i, value := range padded {
-		params[i] = c.param(string(value))
+		params[i] = c.param(value)
 	}
 	return "(" + strings.Join(params, ", ") + ")"
+}
+
+// pageBytes bounds the memory that one page of proposals or of log records takes. A single row may be larger.
+const pageBytes = 2 << 20
+
+// A rowSize is read ahead of its row, to see whether that still fits on the page.
+type rowSize struct{ seq, bytes int64 }
+
+func scanSize(from row) (rowSize, error) {
+	var size rowSize
+	err := from.Scan(&size.seq, &size.bytes)
+	return size, err
+}
+
+// fitPage returns the numbers of the first rows that fit in [pageBytes], and always that of the very first.
+func fitPage(sizes []rowSize) []int64 {
+	var page []int64
+	var total int64
+	for _, size := range sizes {
+		total += size.bytes
+		if total > pageBytes && len(page) > 0 {
+			break
+		}
+		page = append(page, size.seq)
+	}
+	return page
 }
 
 // An insertion is an INSERT for any number of rows.

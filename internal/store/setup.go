@@ -80,6 +80,11 @@ func applyMigration(ctx context.Context, tx *sql.Tx, driver Driver, version int)
 	if _, err := tx.ExecContext(ctx, script); err != nil {
 		return err
 	}
+	if version == 5 {
+		if err := repairFormat4(ctx, tx); err != nil {
+			return err
+		}
+	}
 	_, err = tx.ExecContext(ctx, `INSERT INTO visto_migrations (version) VALUES ($1)`, version)
 	return err
 }

@@ -13,11 +13,14 @@ import (
 	"time"
 
 	"github.com/visto/visto/internal/auditlog"
-	"github.com/visto/visto/internal/ratelimit"
 )
 
-// ErrNotFound means that no row matches.
-var ErrNotFound = errors.New("not found")
+var (
+	// ErrNotFound means that no row matches.
+	ErrNotFound = errors.New("not found")
+	// ErrDamaged means that a proposal's row cannot be read. Such a proposal can never be approved or run.
+	ErrDamaged = errors.New("damaged")
+)
 
 // A Driver is all that differs between SQLite and PostgreSQL.
 type Driver struct {
@@ -110,8 +113,9 @@ type Store struct {
 	followed atomic.Int64
 	observer atomic.Pointer[Observer]
 
-	refusals         ratelimit.Limit
-	unloggedRefusals atomic.Int64
+	refusals refusalLimits
+	// lastWriteFailed is about the database, and not about a write that failed for a reason of its own.
+	lastWriteFailed atomic.Bool
 
 	// users counts the calls of Open that have not had their Close.
 	users      atomic.Int32
@@ -149,14 +153,13 @@ func (s *Store) start(ctx context.Context, keyFile string) error {
 		return err
 	}
 	s.followed.Store(size)
-	s.refusals.PerKey = refusalsPerCaller
-	s.refusals.Total = refusalsInAll
 	s.jobs = make(chan *job)
 
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s.stopped, s.stop = running.Done(), stop
 	s.background.Go(func() { s.runWriter(running) })
 	s.background.Go(func() { s.followOthers(running) })
+	s.background.Go(func() { s.logUnloggedEachMinute(running) })
 	return nil
 }
 
@@ -197,6 +200,7 @@ func (s *Store) Close() error {
 	if s.users.Add(-1) != 0 {
 		return nil
 	}
+	s.logUnlogged(context.Background())
 	s.stop()
 	s.background.Wait()
 	s.discardConnection()

@@ -18,9 +18,10 @@ type Tx struct {
 	// Time is read from the clock after the lock was taken, and after the write was asked for.
 	Time time.Time
 
-	writing *connection
-	head    auditlog.Head
-	pauses  []approval.Pause
+	writing     *connection
+	head        auditlog.Head
+	pauses      []approval.Pause
+	actionsHash string
 
 	// These wait to be sent.
 	changed []*txProposal
@@ -36,13 +37,14 @@ type Tx struct {
 	// These are for those who are told after the commit.
 	touched []string
 	events  []Event
+	erased  bool
 }
 
 // A txProposal is a proposal as this transaction has it.
 type txProposal struct {
 	storedProposal
-	// changed means that its row has to be sent, and revised that its entries in the indexes have to be as well.
-	changed, revised bool
+	// changed means that its row has to be sent, and reindex that its entries in the indexes have to be as well.
+	changed, reindex bool
 }
 
 func newTx(reader Reader, writing *connection) *Tx {
@@ -102,12 +104,14 @@ func (tx *Tx) prefetchProposals(ctx context.Context, ids []string) error {
 	}
 	var c conditions
 	c.add("id IN " + list(&c, ids))
-	found, err := all(ctx, tx.db, tx.scanProposal, selectProposals+c.where(), c.args...)
+	found, err := all(ctx, tx.db, tx.scanUnlessDamaged, selectProposals+c.where(), c.args...)
 	if err != nil {
 		return err
 	}
 	for _, p := range found {
-		tx.proposals[p.ID] = &txProposal{storedProposal: p}
+		if p.ID != "" {
+			tx.proposals[p.ID] = &txProposal{storedProposal: p}
+		}
 	}
 	return nil
 }
@@ -139,11 +143,11 @@ func (tx *Tx) flush(ctx context.Context, further ...Statement) error {
 			return err
 		}
 		proposals = append(proposals, row)
-		if p.revised {
+		if p.reindex {
 			fingerprints = append(fingerprints, fingerprintRows(p.storedProposal)...)
 			texts = append(texts, textRow(p.storedProposal))
 		}
-		p.changed, p.revised = false, false
+		p.changed, p.reindex = false, false
 	}
 	rowsAtOnce := max(tx.database.driver.RowsAtOnce, 1)
 	statements := slices.Concat(

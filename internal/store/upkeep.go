@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/visto/visto/internal/auditlog"
@@ -20,40 +19,36 @@ func (r Reader) EndedBefore(ctx context.Context, before time.Time) ([]string, er
 	return all(ctx, r.db, scanValue[string], query, before.UnixMilli(), erasedAtOnce)
 }
 
+const emptyRecords = `UPDATE visto_log SET salt = '', details = 'null'`
+
 // erase removes a proposal's texts from the log and the indexes. It lists the records that it emptied in the entry, so
 // that the log accounts for them. The proposal's idempotency keys stay.
 func (tx *Tx) erase(ctx context.Context, p storedProposal, entry auditlog.Entry) error {
 	if err := tx.flush(ctx); err != nil {
 		return err
 	}
-	const emptyRecords = `UPDATE visto_log SET salt = '', details = 'null' WHERE proposal = $1 RETURNING seq`
-	emptied, err := all(ctx, tx.db, scanValue[int64], emptyRecords, p.ID)
+	emptied, err := all(ctx, tx.db, scanValue[int64], emptyRecords+` WHERE proposal = $1 RETURNING seq`, p.ID)
 	if err != nil {
 		return err
 	}
 	entry.Details[auditlog.ErasedRecords] = emptied
+	tx.erased = true
 
 	statements := []Statement{
 		{SQL: `UPDATE visto_proposals SET scope = '' WHERE seq = $1`, Args: []any{p.seq}},
 		{SQL: `DELETE FROM visto_texts WHERE seq = $1`, Args: []any{p.seq}},
 	}
 	for _, fingerprint := range p.Fingerprints {
-		statements = append(statements, Statement{
-			SQL:  `DELETE FROM visto_fingerprints WHERE fingerprint = $1 AND seq = $2`,
-			Args: []any{fingerprint, p.seq},
-		})
+		statements = append(statements, unlist(fingerprint, p.seq), unlist(rejectedPrefix+fingerprint, p.seq))
 	}
 	return tx.send(ctx, statements...)
 }
 
 const clearCopiesAfter = time.Second
 
-// noteErasures has the writer clear the old copies of rows soon after a commit that erased something.
-func (s *Store) noteErasures(committed []Event) {
-	if s.clearCopies != nil || s.database.driver.ClearCopies == nil {
-		return
-	}
-	if slices.ContainsFunc(committed, func(e Event) bool { return e.Event == auditlog.Erased }) {
+// clearCopiesSoon has the writer clear the old copies of rows, after a commit that erased something.
+func (s *Store) clearCopiesSoon() {
+	if s.clearCopies == nil && s.database.driver.ClearCopies != nil {
 		s.clearCopies = time.After(clearCopiesAfter)
 	}
 }

@@ -143,7 +143,8 @@ func (s *Store) followLog(ctx context.Context) error {
 	return nil
 }
 
-// An Observer hears of this process's proposals and refusals. It runs in the writer, so it must be quick.
+// An Observer hears of this process's proposals and refusals. It runs in the writer, so it must never wait for
+// anything, not even for a line to be written to standard error.
 type Observer func(Event)
 
 // An Event is what an [Observer] hears. It has none of a proposal's texts.

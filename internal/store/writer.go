@@ -6,6 +6,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -119,27 +120,65 @@ func (s *Store) writeBatch(ctx context.Context, b *batch) {
 
 	tx, err := s.lock(limited)
 	if err != nil {
+		s.lastWriteFailed.Store(true)
 		b.answer(err)
 		return
 	}
-	sizeBefore := tx.head.Size
+	headBefore := tx.head
 	if err := s.runJobs(limited, tx, b); err != nil {
+		s.rollBack(limited)
+		s.retryInHalves(ctx, b, err)
+		return
+	}
+	if err := s.saveHead(limited, tx, headBefore); err != nil {
+		s.lastWriteFailed.Store(true)
 		s.rollBack(limited)
 		s.retryInHalves(ctx, b, err)
 		return
 	}
 	if err := s.commit(limited); err != nil {
 		// The commit may have landed all the same, so it is never tried again, and watchers are told to look.
+		s.lastWriteFailed.Store(true)
 		s.rollBack(limited)
 		s.watchers.wake(tx.touched, nil)
 		b.answer(err)
 		return
 	}
-	s.noteErasures(tx.events)
-	s.followed.CompareAndSwap(sizeBefore, tx.head.Size)
+	if tx.head != headBefore {
+		s.lastWriteFailed.Store(false)
+	}
+	if tx.erased {
+		s.clearCopiesSoon()
+	}
+	s.followed.CompareAndSwap(headBefore.Size, tx.head.Size)
 	s.watchers.wake(tx.touched, tx.proposals)
 	s.report(tx.events)
 	b.answer(nil)
+}
+
+// CheckWritable returns an error while the database takes no writes. It costs nothing unless the last write failed.
+// Then it tries one that leaves nothing behind, so that a node which gets no traffic still learns of a recovery.
+func (s *Store) CheckWritable(ctx context.Context) error {
+	if !s.lastWriteFailed.Load() {
+		return nil
+	}
+	// The record has a number that no real one has, and is about as large as a batch of ordinary writes.
+	probe := []any{-1, 0, "", "", "", 0, "", "", "", "", "", "", "", "", strings.Repeat(" ", 64<<10)}
+	statements := append(intoLog.statements([][]any{probe}, 1),
+		Statement{SQL: `DELETE FROM visto_log WHERE seq = -1`})
+
+	// A probe that is stuck must not keep the answer from the caller.
+	done := make(chan error, 1)
+	go func() {
+		done <- s.Write(ctx, func(ctx context.Context, tx *Tx) error { return tx.send(ctx, statements...) })
+	}()
+	select {
+	case err := <-done:
+		s.lastWriteFailed.Store(err != nil)
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // retryInHalves is for a batch that failed before its commit, so that nothing of it is stored. Halving goes on until
@@ -154,9 +193,7 @@ func (s *Store) retryInHalves(ctx context.Context, b *batch, err error) {
 	s.writeBatch(ctx, &batch{jobs: b.jobs[half:]})
 }
 
-// runJobs leaves the transaction ready to commit, with the log's new end signed.
 func (s *Store) runJobs(ctx context.Context, tx *Tx, b *batch) error {
-	headBefore := tx.head
 	for done := 0; done < len(b.jobs); {
 		if err := tx.run(ctx, b.jobs[done:]); err != nil {
 			return err
@@ -166,10 +203,7 @@ func (s *Store) runJobs(ctx context.Context, tx *Tx, b *batch) error {
 			b.jobs = s.gather(b.jobs)
 		}
 	}
-	if tx.head == headBefore {
-		return nil
-	}
-	return s.saveHead(ctx, tx)
+	return nil
 }
 
 // run reads the clock afresh, so that no job goes by a time from before it was asked for.
@@ -215,8 +249,9 @@ type signedHead struct {
 func (s *Store) lockHead(ctx context.Context, tx *Tx) error {
 	var stored signedHead
 	var pauses []byte
-	query := `SELECT size, hash, checkpoint, pauses FROM visto_head` + s.database.driver.ForUpdate
-	if _, err := one(ctx, tx.db, scanInto(&stored.Size, &stored.Hash, &stored.checkpoint, &pauses), query); err != nil {
+	query := `SELECT size, hash, checkpoint, pauses, actions_hash FROM visto_head` + s.database.driver.ForUpdate
+	scan := scanInto(&stored.Size, &stored.Hash, &stored.checkpoint, &pauses, &tx.actionsHash)
+	if _, err := one(ctx, tx.db, scan, query); err != nil {
 		return err
 	}
 	signedHere := stored == s.lastSigned && stored.checkpoint != ""
@@ -231,7 +266,10 @@ func (s *Store) lockHead(ctx context.Context, tx *Tx) error {
 }
 
 // saveHead sends all that the transaction has saved, under a new checkpoint.
-func (s *Store) saveHead(ctx context.Context, tx *Tx) error {
+func (s *Store) saveHead(ctx context.Context, tx *Tx, before auditlog.Head) error {
+	if tx.head == before {
+		return nil
+	}
 	checkpoint, err := s.key.Sign(tx.head)
 	if err != nil {
 		return fmt.Errorf("cannot sign the log: %w", err)

@@ -106,8 +106,7 @@ func (in *Input) Message(ctx context.Context, prompt string) (string, error) {
 }
 
 // QueueWaitingLines keeps for [Input.Message] the lines that came before a question was asked. They are the
-// customer's, and
-// cannot be its answer, even if one starts with "reject".
+// customer's, and cannot be its answer, even if one starts with "reject".
 func (in *Input) QueueWaitingLines() {
 	for in.hasCustomer && len(in.lines()) > 0 {
 		in.queued = append(in.queued, <-in.lines())

@@ -23,8 +23,6 @@ import (
 )
 
 // These are the credentials of the action "update". Every secret in a test has the word MARKER in it.
-//
-//nolint:gosec // they are made up
 const (
 	DeskToken     = "desk-MARKER-7c1d9e"
 	SigningSecret = "whsec_MARKERc2lnbmluZyBzZWNyZXQgMDEyMz"
@@ -89,8 +87,8 @@ type Service struct {
 	Tokens map[string]string
 	Model  *mandapitest.Server
 	Target *Receiver
-	// NodesAreProcesses makes each node that starts from now on a real process.
-	NodesAreProcesses bool
+
+	nodesAreProcesses bool
 }
 
 // A Node is one run of `visto serve`, with a client for each account.
@@ -123,7 +121,7 @@ func OnEachDatabase(t *testing.T, test func(*testing.T, *Service)) {
 func StartProcess(t *testing.T, db testdb.DB) *Service {
 	t.Helper()
 	s := New(t, db)
-	s.NodesAreProcesses = true
+	s.nodesAreProcesses = true
 	s.Restart()
 	return s
 }
@@ -217,7 +215,7 @@ func (s *Service) As(name string) Shell {
 func (s *Service) StartNode(address string, flags ...string) *Node {
 	s.T.Helper()
 	shell := s.Shell
-	if s.NodesAreProcesses {
+	if s.nodesAreProcesses {
 		shell = shell.WithProcesses()
 	}
 	command := shell.Start(append([]string{"serve", "--listen", address}, flags...)...)
@@ -226,7 +224,6 @@ func (s *Service) StartNode(address string, flags ...string) *Node {
 		<-command.exited
 	})
 	url := command.Expect(`listening on (http://[\d.:]+)`)
-	s.awaitAnswer(url)
 	return &Node{
 		Command: command,
 		URL:     url,
@@ -234,17 +231,6 @@ func (s *Service) StartNode(address string, flags ...string) *Node {
 		Ana:     client.New(url, s.Tokens["ana"]),
 		Bea:     client.New(url, s.Tokens["bea"]),
 	}
-}
-
-// awaitAnswer returns once a node has answered a request. A node gives its address before it opens
-// its channels for notices, so a test that wrote to the database at once could go unnoticed.
-func (s *Service) awaitAnswer(url string) {
-	s.T.Helper()
-	request, err := http.NewRequestWithContext(s.Context(), http.MethodGet, url+"/healthz", nil)
-	s.OK(err)
-	request.Close = true
-	_, err = Send(request)
-	s.OK(err)
 }
 
 // Address is where the node listens, without the scheme.

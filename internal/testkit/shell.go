@@ -8,7 +8,6 @@ package testkit
 import (
 	"bytes"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,7 +28,9 @@ const QuickExit = "GORACE=atexit_sleep_ms=0"
 // Main is a TestMain that puts the test binary on the PATH as visto, and as each of the other programs.
 func Main(m testscript.TestingM, others map[string]func()) {
 	programs := map[string]func(){"visto": cli.Main}
-	maps.Copy(programs, others)
+	for name, main := range others {
+		programs[name] = main
+	}
 	testscript.Main(m, programs)
 }
 
@@ -79,7 +80,7 @@ func (s Shell) Path(name string) string { return filepath.Join(s.Folder, name) }
 // Write makes or replaces a file in the shell's folder, and returns its path.
 func (s Shell) Write(name, text string) string {
 	s.T.Helper()
-	s.OK(os.WriteFile(s.Path(name), []byte(text), 0o600)) //nolint:gosec // the test names the file
+	s.OK(os.WriteFile(s.Path(name), []byte(text), 0o600))
 	return s.Path(name)
 }
 

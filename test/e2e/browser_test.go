@@ -54,7 +54,6 @@ func startChromium(program string) {
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-gpu", true),
-		chromedp.Flag("js-flags", "--lite-mode"), // no page lives long enough to gain from compiling its scripts
 		chromedp.Flag("accept-lang", "en"),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"),
 	)

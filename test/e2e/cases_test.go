@@ -338,18 +338,18 @@ func TestNothingIsLostAtARestart(t *testing.T) {
 }
 
 func TestALongQueueIsListedWhole(t *testing.T) {
-	t.Parallel()
-	s := testkit.Start(t)
-	var ids []string
-	for range 250 {
-		ids = append(ids, s.Propose("update", ticket).ID)
-	}
-	p := s.As("ana").Start("list", "--state", "pending").Finish(0)
-	check.Contains(t, p.Stderr.String(), "250 of 250")
-	for i, line := range strings.Split(strings.TrimSpace(p.Stdout.String()), "\n")[1:] {
-		check.Contains(t, line, ids[i])
-	}
-	check.Contains(t, s.As("ana").Start("list", "--limit", "3").Finish(0).Output(), "3 of 250")
+	testkit.OnEachDatabase(t, func(t *testing.T, s *testkit.Service) {
+		var ids []string
+		for range 250 {
+			ids = append(ids, s.Propose("update", ticket).ID)
+		}
+		p := s.As("ana").Start("list", "--state", "pending").Finish(0)
+		check.Contains(t, p.Stderr.String(), "250 of 250")
+		for i, line := range strings.Split(strings.TrimSpace(p.Stdout.String()), "\n")[1:] {
+			check.Contains(t, line, ids[i])
+		}
+		check.Contains(t, s.As("ana").Start("list", "--limit", "3").Finish(0).Output(), "3 of 250")
+	})
 }
 
 func TestNoDecisionWithoutEvidence(t *testing.T) {

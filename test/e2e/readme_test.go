@@ -26,7 +26,7 @@ var fenced = regexp.MustCompile("(?s)```(?:sh|yaml)\n(.*?)```")
 
 func newReader(t *testing.T, page, upstream string) *reader {
 	clone, err := filepath.Abs("../..")
-	r := &reader{Shell: testkit.NewShell(t), address: freeAddress(t)}
+	r := &reader{Shell: testkit.NewShell(t).WithProcesses(), address: freeAddress(t)}
 	r.OK(err)
 	for _, found := range fenced.FindAllStringSubmatch(r.In(clone).Read(page), -1) {
 		r.blocks += found[1] + "\x00"
@@ -118,7 +118,7 @@ func TestTheReadme(t *testing.T) {
 
 	r.Write("visto.yaml", r.block())
 	r.OK(os.Mkdir(r.Path("notes"), 0o700))
-	check.Contains(t, r.WithProcesses().Run("check"), "MCP files: write_file")
+	check.Contains(t, r.Run("check"), "MCP files: write_file")
 	r.OK(os.Remove(r.Path("visto.yaml")))
 
 	model.Play(m.Reply(false, "", "prepare_local_draft", `{"request_id": "R-17"}`), m.Reply(false, "It is drafted."))

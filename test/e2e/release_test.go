@@ -31,8 +31,7 @@ type keepsake struct {
 
 // release sets a service up with a release's configuration, and returns the folder of its data.
 func useRelease(s *testkit.Service, folder string, hooks *testkit.Receiver) testkit.Shell {
-	s.NodesAreProcesses = true
-	s.Shell = s.With("SLACK_URL="+hooks.URL+"/slack", "SMTP_URL=smtp://127.0.0.1:18473")
+	s.Shell = s.WithProcesses().With("SLACK_URL="+hooks.URL+"/slack", "SMTP_URL=smtp://127.0.0.1:18473")
 	s.Config = strings.Replace(s.In(folder).Read("visto.yaml"), "HOOKS", hooks.URL, 1)
 	s.Write("visto.yaml", s.Config)
 	if s.DB.URL == "" {

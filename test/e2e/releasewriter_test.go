@@ -43,7 +43,7 @@ func TestWriteARelease(t *testing.T) {
 		stored := useRelease(s, "testdata/releases/"+*newRelease, hooks)
 		s.OK(os.Mkdir(stored.Folder, 0o700))        // what was released is never written again
 		s.OK(os.Symlink(db.Folder, s.Path("data"))) // so that no result names a temporary folder
-		s.Shell = s.WithProcesses().With("VISTO_DATA=data")
+		s.Shell = s.With("VISTO_DATA=data")
 		s.AddAccounts()
 		s.Run("user", "set", "ana", "--admin")
 		save(s, fillEveryState(s), stored)

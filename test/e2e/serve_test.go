@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"path/filepath"
@@ -8,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/creack/pty"
-	jsonv2 "github.com/go-json-experiment/json"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/visto/visto/approval"
@@ -36,7 +36,7 @@ func TestTwoPeopleApproveFromTheCommandLine(t *testing.T) {
 	check.Contains(t, agent.Fail("propose", "update", ticket), "may propose only")
 	s.Write("arguments.json", "\ufeff{\r\n  \"b\": 19.90,\r\n  \"a\": \"año\"\r\n}\r\n")
 	var p approval.Proposal
-	s.OK(jsonv2.Unmarshal([]byte(agent.Run("propose", "careful", "--file", s.Path("arguments.json"), "--json")), &p))
+	s.OK(json.Unmarshal([]byte(agent.Run("propose", "careful", "--file", s.Path("arguments.json"), "--json")), &p))
 
 	for _, name := range []string{"first@example.com", "José"} {
 		s.Run("user", "add", name)
@@ -50,7 +50,7 @@ func TestTwoPeopleApproveFromTheCommandLine(t *testing.T) {
 		home.Run("logout")
 		home.Start("list").Finish(1)
 	}
-	s.OK(jsonv2.Unmarshal([]byte(agent.Run("show", p.ID, "--json")), &p))
+	s.OK(json.Unmarshal([]byte(agent.Run("show", p.ID, "--json")), &p))
 	s.WantHits(p)
 	check.Equal(t, "the bytes", s.Target.Hits()[0].Body, `{"a":"año","b":19.90}`)
 	var approvers []string

@@ -8,11 +8,10 @@ import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 const { VISTO_SERVER, VISTO_TOKEN } = process.env;
 const client = new Client({ name: "test", version: "1" }, { capabilities: { elicitation: {} } });
 client.setRequestHandler(ElicitRequestSchema, () => ({ action: "accept", content: { approved: true } }));
-const requestInit = { headers: { Authorization: `Bearer ${VISTO_TOKEN}` } };
 await client.connect(
   process.argv[2] === "stdio"
     ? new StdioClientTransport({ command: "visto", args: ["mcp"], env: process.env })
-    : new StreamableHTTPClientTransport(new URL(`${VISTO_SERVER}/mcp`), { requestInit }),
+    : new StreamableHTTPClientTransport(new URL(`${VISTO_SERVER}/mcp`), { requestInit: { headers: { Authorization: `Bearer ${VISTO_TOKEN}` } } }),
 );
 console.error("tools:", (await client.listTools()).tools.map((tool) => tool.name).join(" "));
 for await (const line of createInterface({ input: process.stdin })) {

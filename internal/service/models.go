@@ -1,0 +1,45 @@
+package service
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/mcp"
+	"github.com/visto/visto/internal/proxy"
+	"github.com/visto/visto/internal/toolcall"
+)
+
+// mountModels adds the ways in for a model's calls: the proxy and MCP. When serving ends, held calls are let go.
+func (n *Node) mountModels(serving context.Context, mux *http.ServeMux, origin string) {
+	logger := n.options.Logger
+	caller := n.Directory.Caller
+	calls := toolcall.New(toolcall.Options{
+		Gate:     n.Gate,
+		Memos:    n.store.Memos(),
+		Refusals: n.store.Refusals(),
+		Hold:     n.options.Config.Hold,
+		Stopping: serving,
+		Secrets:  n.secrets,
+		Logger:   logger,
+		Report:   n.report,
+	})
+	proxy.Mount(mux, proxy.Options{
+		Settings: proxy.Settings(n.options.Config.Proxy),
+		Calls:    calls,
+		Caller:   caller,
+		Key:      n.options.ProviderKey,
+		Upstream: n.options.Upstream,
+		Secrets:  n.secrets,
+		Logger:   logger,
+	})
+	mux.Handle("/mcp", mcp.New(mcp.Options{Calls: calls, Caller: caller, Origin: origin, Logger: logger}))
+}
+
+// report stores the result of a call that the proxy claimed in an earlier request. The claim's token is derived
+// here, so that the proxy need not keep it or be able to make one.
+func (n *Node) report(ctx context.Context, by approval.Principal, p approval.Proposal, report approval.Report) error {
+	report.ClaimToken = n.store.ClaimToken(p.ID, p.Revision)
+	_, err := n.Gate.Report(ctx, by, p.ID, report)
+	return err
+}

@@ -1,0 +1,147 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/secret"
+)
+
+// This file finds the earlier proposals that a request repeats: by its fingerprint, or by its idempotency key.
+
+// rejectedPrefix makes the second key under which a proposal is listed once it is rejected.
+const rejectedPrefix = "rejected "
+
+var intoFingerprints = &insertion{
+	into:       `visto_fingerprints (fingerprint, seq)`,
+	onConflict: `ON CONFLICT DO NOTHING`,
+}
+
+func fingerprintRows(p storedProposal) [][]any {
+	if !p.NeedsPerson() {
+		return nil
+	}
+	var rows [][]any
+	for _, fingerprint := range p.Fingerprints {
+		rows = append(rows, []any{fingerprint, p.seq})
+		if p.State == approval.Rejected {
+			rows = append(rows, []any{rejectedPrefix + fingerprint, p.seq})
+		}
+	}
+	return rows
+}
+
+// SameRequests returns, newest first, those of the proposals with a fingerprint that can bear on a new request: the
+// newest open ones, the last to be rejected, and the last to end in each other way. The work does not grow with the
+// number of times that the request has been made.
+func (tx *Tx) SameRequests(ctx context.Context, fingerprint string) ([]lifecycle.Earlier, error) {
+	hasFingerprint := func(p *txProposal) bool { return slices.Contains(p.Fingerprints, fingerprint) }
+	if slices.ContainsFunc(tx.changed, hasFingerprint) {
+		// The query would miss what has not been sent yet.
+		if err := tx.flush(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if tx.newFingerprints[fingerprint] {
+		return nil, nil
+	}
+	found, err := tx.listedUnder(ctx, fingerprint)
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	rejected, err := tx.listedUnder(ctx, rejectedPrefix+fingerprint)
+	if err != nil {
+		return nil, err
+	}
+	var same []lifecycle.Earlier
+	for _, listed := range slices.Concat(found, rejected) {
+		same = append(same, listed.Earlier)
+	}
+	return same, nil
+}
+
+// A listedProposal is a row of the index of fingerprints.
+type listedProposal struct {
+	lifecycle.Earlier
+	seq int64
+}
+
+const listedPerRead = 32
+
+// listedUnder reads the index from its newest row back, as far as a proposal that is still under way. It removes the
+// rows that can no longer matter as it passes them, so that no later request has to read them again.
+func (tx *Tx) listedUnder(ctx context.Context, key string) ([]listedProposal, error) {
+	const query = `SELECT f.seq, id, state, definition, coalesce(ended_at, 0), coalesce(deadline, 0)
+		FROM visto_fingerprints f JOIN visto_proposals p ON p.seq = f.seq
+		WHERE fingerprint = $1 AND f.seq <= $2 ORDER BY f.seq DESC LIMIT $3`
+	isUnderWay := func(p listedProposal) bool { return p.IsUnderWay(tx.Time) }
+
+	var kept []listedProposal
+	for upTo := tx.head.Size; ; {
+		page, err := all(ctx, tx.db, scanListed, query, key, upTo, listedPerRead)
+		if err != nil {
+			return nil, err
+		}
+		kept, err = tx.dropSuperseded(ctx, key, append(kept, page...))
+		if err != nil {
+			return nil, err
+		}
+		if len(page) < listedPerRead || slices.ContainsFunc(page, isUnderWay) {
+			return kept, nil
+		}
+		upTo = page[len(page)-1].seq - 1
+	}
+}
+
+// dropSuperseded keeps the open proposals, and of the others the last to reach each state.
+func (tx *Tx) dropSuperseded(ctx context.Context, key string, listed []listedProposal) ([]listedProposal, error) {
+	last := map[approval.State]listedProposal{}
+	for _, p := range listed {
+		if other, seen := last[p.State]; !seen || p.EndedAt.After(other.EndedAt) {
+			last[p.State] = p
+		}
+	}
+	var kept []listedProposal
+	var removals []Statement
+	for _, p := range listed {
+		if p.State.Open() || last[p.State].seq == p.seq {
+			kept = append(kept, p)
+		} else {
+			removals = append(removals, unlist(key, p.seq))
+		}
+	}
+	return kept, tx.send(ctx, removals...)
+}
+
+func unlist(key string, seq int64) Statement {
+	return Statement{SQL: `DELETE FROM visto_fingerprints WHERE fingerprint = $1 AND seq = $2`, Args: []any{key, seq}}
+}
+
+func scanListed(from row) (listedProposal, error) {
+	var p listedProposal
+	var endedAt, deadline int64
+	err := from.Scan(&p.seq, &p.ID, &p.State, &p.Definition, &endedAt, &deadline)
+	p.EndedAt = fromMilliseconds(endedAt)
+	p.Deadline = fromMilliseconds(deadline)
+	return p, err
+}
+
+// A KeyUse is what an idempotency key stands for: a proposal, and the [Store.RequestHash] that the key came with.
+type KeyUse struct{ Proposal, Request string }
+
+// KeyUse returns that of a proposer's idempotency key, or [ErrNotFound].
+func (r Reader) KeyUse(ctx context.Context, by approval.Principal, key string) (KeyUse, error) {
+	var use KeyUse
+	const query = `SELECT proposal, request FROM visto_idempotency_keys WHERE proposer = $1 AND key_hash = $2`
+	scan := scanInto(&use.Proposal, &use.Request)
+	_, err := one(ctx, r.db, scan, query, proposerKey(by.Kind, by.Name), secret.Hash(key))
+	return use, err
+}
+
+// SaveKeyUse ties an idempotency key to a proposal. It is never removed, so even a very late retry starts nothing.
+func (tx *Tx) SaveKeyUse(ctx context.Context, by approval.Principal, key string, use KeyUse) error {
+	const query = `INSERT INTO visto_idempotency_keys (proposer, key_hash, proposal, request) VALUES ($1, $2, $3, $4)`
+	return tx.exec(ctx, query, proposerKey(by.Kind, by.Name), secret.Hash(key), use.Proposal, use.Request)
+}
