@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
@@ -16,52 +17,135 @@ import (
 	"github.com/visto/visto/internal/exactjson"
 )
 
-// maxFaults is how many invalid fields one error names.
-const maxFaults = 5
+const (
+	// maxFaults is how many invalid fields one error names.
+	maxFaults = 5
+	// maxKept is how many faults are kept and put into words. The rest would cost memory and never be read.
+	maxKept = 100
+)
 
 var english = message.NewPrinter(language.English)
 
-// explainValue names the first few fields that failed validation.
-func explainValue(err error) error {
-	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
-	if !ok {
-		return err
-	}
-	var faults []string
-	for _, leaf := range leaves(failure) {
-		faults = append(faults, describe(leaf)...)
-	}
-	slices.Sort(faults)
-	faults = slices.Compact(faults)
-	if more := len(faults) - maxFaults; more > 0 {
-		faults = append(faults[:maxFaults], fmt.Sprintf("and %d more", more))
-	}
-	return errors.New(strings.Join(faults, "; "))
+// A failure is why a value is invalid. It is either one fault or a list of causes, which other failures may share.
+type failure struct {
+	value  *value
+	fault  jsonschema.ErrorKind
+	causes []*failure
+	// depth is that of the deepest value at fault, and count is how many faults there are to mend.
+	depth, count int
 }
 
-// describe returns a message for each field that one validation error is about.
-func describe(leaf *jsonschema.ValidationError) []string {
-	field := exactjson.Field(leaf.InstanceLocation...)
-	switch fault := leaf.ErrorKind.(type) {
+func newFailure(value *value, fault jsonschema.ErrorKind) *failure {
+	if required, ok := fault.(*kind.Required); ok {
+		return &failure{value: value, fault: fault, depth: value.depth + 1, count: len(required.Missing)}
+	}
+	return &failure{value: value, fault: fault, depth: value.depth, count: 1}
+}
+
+// with adds a cause to a list of causes. Either may be nil.
+func (f *failure) with(cause *failure) *failure {
+	if cause == nil {
+		return f
+	}
+	if f == nil {
+		f = &failure{}
+	}
+	if len(f.causes) <= maxKept {
+		f.causes = append(f.causes, cause)
+	}
+	f.depth = max(f.depth, cause.depth)
+	f.count = min(f.count+cause.count, maxSteps) // Shared causes could otherwise overflow the count.
+	return f
+}
+
+// closest returns the failures of the alternatives that a value was most likely meant for: those that it fits to the
+// greatest depth, and then with the fewest faults. In a nested filter, that leads to the one wrong leaf.
+func closest(alternatives []*failure, value *value) *failure {
+	if len(alternatives) == 0 {
+		return nil
+	}
+	compare := func(a, b *failure) int {
+		return cmp.Or(cmp.Compare(b.depth, a.depth), cmp.Compare(a.count, b.count))
+	}
+	best := slices.MinFunc(alternatives, compare)
+	fitsNone := best.depth == value.depth
+	var kept *failure
+	for _, alternative := range alternatives {
+		if fitsNone || compare(alternative, best) == 0 {
+			kept = kept.with(alternative)
+		}
+	}
+	kept.count = best.count
+	return kept
+}
+
+// faults returns the first faults within a failure, up to one more than maxKept.
+func (f *failure) faults() []*failure {
+	var found []*failure
+	seen := map[*failure]bool{}
+	for pending := []*failure{f}; len(pending) > 0 && len(found) <= maxKept; {
+		next := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if seen[next] {
+			continue
+		}
+		seen[next] = true
+		if next.fault != nil {
+			found = append(found, next)
+		}
+		for _, cause := range slices.Backward(next.causes) {
+			pending = append(pending, cause)
+		}
+	}
+	return found
+}
+
+// explain names the first few fields that failed validation. It returns nil for a nil failure.
+func (f *failure) explain() error {
+	if f == nil {
+		return nil
+	}
+	var messages []string
+	for _, leaf := range f.faults() {
+		if len(messages) <= maxKept {
+			messages = append(messages, leaf.describe()...)
+		}
+	}
+	isComplete := len(messages) <= maxKept
+	slices.Sort(messages)
+	messages = slices.Compact(messages)
+	more := len(messages) - maxFaults
+	switch {
+	case more > 0 && isComplete:
+		messages = append(messages[:maxFaults], fmt.Sprintf("and %d more", more))
+	case more > 0:
+		messages = append(messages[:maxFaults], fmt.Sprintf("and at least %d more", more))
+	}
+	return errors.New(strings.Join(messages, "; "))
+}
+
+// describe returns a message for each field that one fault is about.
+func (f *failure) describe() []string {
+	path := f.value.path()
+	field := exactjson.Field(path...)
+	switch fault := f.fault.(type) {
 	case *kind.Required:
-		return describeMembers(leaf.InstanceLocation, fault.Missing, "is missing")
-	case *kind.AdditionalProperties:
-		return describeMembers(leaf.InstanceLocation, fault.Properties, "is not declared")
+		var messages []string
+		for _, name := range fault.Missing[:min(len(fault.Missing), maxKept+1)] {
+			messages = append(messages, exactjson.Field(childPath(path, name)...)+" is missing")
+		}
+		return messages
 	case *kind.FalseSchema:
 		return []string{field + " is not declared"}
+	case *kind.PropertyNames:
+		return []string{field + " has a name that breaks the rule propertyNames"}
+	case *kind.RefCycle:
+		return []string{field + ": the schema's $ref leads back to itself"}
 	}
-	if keyword, limit := limitOf(leaf.ErrorKind); keyword != "" {
+	if keyword, limit := limitOf(f.fault); keyword != "" {
 		return []string{fmt.Sprintf("%s breaks the rule %s: %s", field, keyword, limit)}
 	}
-	return []string{field + ": " + leaf.ErrorKind.LocalizedString(english)}
-}
-
-func describeMembers(objectPath, names []string, problem string) []string {
-	var messages []string
-	for _, name := range names {
-		messages = append(messages, exactjson.Field(childPath(objectPath, name)...)+" "+problem)
-	}
-	return messages
+	return []string{field + ": " + f.fault.LocalizedString(english)}
 }
 
 // limitOf returns the keyword and the limit that a value broke, if the keyword has a limit. It writes numbers digit for
@@ -90,24 +174,14 @@ func limitOf(fault jsonschema.ErrorKind) (keyword, limit string) {
 	return "", ""
 }
 
-// leaves returns the innermost causes of a validation error, which are the ones that name a field.
-func leaves(failure *jsonschema.ValidationError) []*jsonschema.ValidationError {
-	if len(failure.Causes) == 0 {
-		return []*jsonschema.ValidationError{failure}
-	}
-	var found []*jsonschema.ValidationError
-	for _, cause := range failure.Causes {
-		found = append(found, leaves(cause)...)
-	}
-	return found
-}
-
 // explainSchema names the place where a schema is not valid JSON Schema.
 func explainSchema(err error) error {
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		if failure, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
-			leaf := leaves(failure)[0]
-			return &Error{Path: leaf.InstanceLocation, Cause: leaf.ErrorKind.LocalizedString(english)}
+			for len(failure.Causes) > 0 { // Only the innermost causes name a place.
+				failure = failure.Causes[0]
+			}
+			return &Error{Path: failure.InstanceLocation, Cause: failure.ErrorKind.LocalizedString(english)}
 		}
 	}
 	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {

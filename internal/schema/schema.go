@@ -5,7 +5,6 @@ package schema
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -22,6 +21,7 @@ type Schema struct {
 	// JSON is the schema as it is enforced, in canonical form.
 	JSON     []byte
 	compiled *jsonschema.Schema
+	nodes    map[*jsonschema.Schema]*node
 }
 
 // Compile reads a schema for an object. Unless it says otherwise, fields that
@@ -58,14 +58,17 @@ func Compile(source []byte) (*Schema, error) {
 	if err := checkRequired(compiled); err != nil {
 		return nil, err
 	}
-	if err := checkDefaults(compiled, nil, map[*jsonschema.Schema]bool{}); err != nil {
-		return nil, err
-	}
 	canonical, err := exactjson.Marshal(document)
 	if err != nil {
 		return nil, err
 	}
-	return &Schema{JSON: canonical, compiled: compiled}, nil
+	s := &Schema{JSON: canonical, compiled: compiled, nodes: map[*jsonschema.Schema]*node{}}
+	s.addNodes(compiled)
+	s.addResources(compiler, document)
+	if err := s.checkDefaults(compiled, nil, map[*jsonschema.Schema]bool{}); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // checkRequired refuses a schema that requires a field which it also forbids.
@@ -107,8 +110,13 @@ func (s *Schema) Normalize(given []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := fillDefaults(s.compiled, tree, 1); err != nil {
+	work := &budget{}
+	err = fillDefaults(s.compiled, tree, work)
+	if errors.Is(err, errEndlessDefaults) {
 		return nil, arguments.Invalid(err)
+	}
+	if err != nil {
+		return nil, err
 	}
 	canonical, err := exactjson.Marshal(tree)
 	if err != nil {
@@ -118,8 +126,12 @@ func (s *Schema) Normalize(given []byte) ([]byte, error) {
 	if err := arguments.CheckSize(canonical); err != nil {
 		return nil, err
 	}
-	if err := s.compiled.Validate(tree); err != nil {
-		return nil, arguments.Invalid(explainValue(err))
+	failure, err := s.validate(s.compiled, tree, work)
+	if err != nil {
+		return nil, err
+	}
+	if failure != nil {
+		return nil, arguments.Invalid(failure.explain())
 	}
 	return canonical, nil
 }
@@ -128,24 +140,17 @@ func (s *Schema) Normalize(given []byte) ([]byte, error) {
 // branches of anyOf, oneOf and if, since which of them is meant would be a guess.
 func unconditional(root *jsonschema.Schema) []*jsonschema.Schema {
 	parts := []*jsonschema.Schema{root}
+	seen := map[*jsonschema.Schema]bool{root: true}
 	for i := 0; i < len(parts); i++ {
 		linked := append([]*jsonschema.Schema{parts[i].Ref}, parts[i].AllOf...)
 		for _, next := range linked {
-			if next != nil && !slices.Contains(parts, next) {
+			if next != nil && !seen[next] {
+				seen[next] = true
 				parts = append(parts, next)
 			}
 		}
 	}
 	return parts
-}
-
-func defaultOf(schema *jsonschema.Schema) (any, bool) {
-	for _, part := range unconditional(schema) {
-		if part.Default != nil {
-			return *part.Default, true
-		}
-	}
-	return nil, false
 }
 
 // itemSchema returns the schema of an array's item, in whichever draft, or nil.
@@ -157,100 +162,4 @@ func itemSchema(array *jsonschema.Schema, index int) *jsonschema.Schema {
 		return items
 	}
 	return array.Items2020
-}
-
-// fillDefaults adds the schema's defaults to value, in place. The approver then sees the values that the target would
-// otherwise add after the review.
-func fillDefaults(schema *jsonschema.Schema, value any, depth int) error {
-	if schema == nil {
-		return nil
-	}
-	if depth > exactjson.MaxDepth+1 {
-		return errors.New("the schema's defaults nest without end")
-	}
-	for _, part := range unconditional(schema) {
-		switch value := value.(type) {
-		case map[string]any:
-			if err := fillObject(part, value, depth); err != nil {
-				return err
-			}
-		case []any:
-			for i, item := range value {
-				if err := fillDefaults(itemSchema(part, i), item, depth+1); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func fillObject(schema *jsonschema.Schema, object map[string]any, depth int) error {
-	for name, property := range schema.Properties {
-		if _, given := object[name]; !given {
-			if fallback, ok := defaultOf(property); ok {
-				object[name] = clone(fallback)
-			}
-		}
-	}
-	others, _ := schema.AdditionalProperties.(*jsonschema.Schema)
-	for name, member := range object {
-		property, declared := schema.Properties[name]
-		if !declared {
-			property = others
-		}
-		if err := fillDefaults(property, member, depth+1); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// clone copies a default, so that filling in the defaults inside it does not change the schema.
-func clone(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		object := make(map[string]any, len(value))
-		for name, member := range value {
-			object[name] = clone(member)
-		}
-		return object
-	case []any:
-		array := make([]any, len(value))
-		for i, item := range value {
-			array[i] = clone(item)
-		}
-		return array
-	}
-	return value
-}
-
-// checkDefaults finds a default that its own field would refuse, which would
-// otherwise be blamed on each proposal that leaves the field out.
-func checkDefaults(schema *jsonschema.Schema, path []string, seen map[*jsonschema.Schema]bool) error {
-	if seen[schema] {
-		return nil
-	}
-	seen[schema] = true
-	if fallback, ok := defaultOf(schema); ok {
-		if err := checkDefault(schema, clone(fallback)); err != nil {
-			return &Error{Path: append(path, "default"), Cause: "the default does not fit: " + err.Error()}
-		}
-	}
-	for _, part := range unconditional(schema) {
-		for _, name := range slices.Sorted(maps.Keys(part.Properties)) {
-			fieldPath := childPath(path, "properties", name)
-			if err := checkDefaults(part.Properties[name], fieldPath, seen); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func checkDefault(schema *jsonschema.Schema, value any) error {
-	if err := fillDefaults(schema, value, 1); err != nil {
-		return err
-	}
-	return explainValue(schema.Validate(value))
 }

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -17,6 +16,7 @@ type Shape struct {
 	Title, Description string
 	Type               string // empty unless there is only one besides null
 	Choices            []any
+	schema             *Schema
 	parts              []*jsonschema.Schema
 }
 
@@ -25,15 +25,23 @@ func (s *Schema) Shape() Shape {
 	if s == nil {
 		return Shape{}
 	}
-	return shapeOf(s.compiled)
+	return s.shapeOf(s.compiled)
 }
 
 // shapeOf combines the schemas that apply to one value. It skips those that are nil.
-func shapeOf(schemas ...*jsonschema.Schema) Shape {
-	var shape Shape
+func (s *Schema) shapeOf(schemas ...*jsonschema.Schema) Shape {
+	shape := Shape{schema: s}
+	// A part that is reached twice is kept once, or the parts of a recursive schema would double at each level.
+	seen := map[*jsonschema.Schema]bool{}
 	for _, schema := range schemas {
-		if schema != nil {
-			shape.parts = append(shape.parts, unconditional(schema)...)
+		if schema == nil || seen[schema] {
+			continue
+		}
+		for _, part := range unconditional(schema) {
+			if !seen[part] {
+				seen[part] = true
+				shape.parts = append(shape.parts, part)
+			}
 		}
 	}
 	for _, part := range shape.parts {
@@ -71,7 +79,7 @@ func (s Shape) child(pick func(*jsonschema.Schema) *jsonschema.Schema) Shape {
 	for i, part := range s.parts {
 		schemas[i] = pick(part)
 	}
-	return shapeOf(schemas...)
+	return s.schema.shapeOf(schemas...)
 }
 
 // Order sorts an object's field names in place: first the required ones as the schema lists them, then the rest
@@ -100,12 +108,15 @@ func (s Shape) Fault(value []byte) (keyword, limit string) {
 	if err != nil || len(s.parts) == 0 {
 		return "", ""
 	}
-	failure, failed := errors.AsType[*jsonschema.ValidationError](s.parts[0].Validate(tree))
-	if !failed {
+	failure, err := s.schema.validate(s.parts[0], tree, &budget{})
+	if err != nil {
+		return "other", ""
+	}
+	if failure == nil {
 		return "", ""
 	}
-	if leaf := leaves(failure)[0]; len(leaf.InstanceLocation) == 0 {
-		keyword, limit = limitOf(leaf.ErrorKind)
+	if first := failure.faults()[0]; first.value.depth == 0 {
+		keyword, limit = limitOf(first.fault)
 	}
 	return cmp.Or(keyword, "other"), limit
 }

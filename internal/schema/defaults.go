@@ -1,0 +1,192 @@
+package schema
+
+import (
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/exactjson"
+)
+
+var (
+	errEndlessDefaults = errors.New("the schema's defaults nest without end")
+	errLargeDefaults   = approval.ErrTooLarge.Errorf(
+		"with the schema's defaults, the arguments take more than the limit of %d KiB", approval.MaxArguments>>10)
+)
+
+// A filler adds a schema's defaults to one value.
+type filler struct {
+	budget *budget
+	// added is at most the number of bytes that the defaults have added so far.
+	added int
+	// filled has the value of added when a subschema was last applied to an object or array. Applying it again can
+	// change nothing while that value stays the same.
+	filled map[fillKey]int
+	// defaults has the defaults of each subschema's properties, by name.
+	defaults map[*jsonschema.Schema]map[string]any
+}
+
+type fillKey struct {
+	schema  *jsonschema.Schema
+	address uintptr
+}
+
+// fillDefaults adds the schema's defaults to value, in place. The approver then sees the values that the target would
+// otherwise add after the review.
+func fillDefaults(schema *jsonschema.Schema, value any, budget *budget) error {
+	f := filler{budget: budget, filled: map[fillKey]int{}, defaults: map[*jsonschema.Schema]map[string]any{}}
+	return f.fill(schema, value, 1)
+}
+
+func (f *filler) fill(schema *jsonschema.Schema, value any, depth int) error {
+	if schema == nil {
+		return nil
+	}
+	if depth > exactjson.MaxDepth+1 {
+		return errEndlessDefaults
+	}
+	object, isObject := value.(map[string]any)
+	array, _ := value.([]any)
+	if !isObject && len(array) == 0 {
+		return nil
+	}
+	key := fillKey{schema, reflect.ValueOf(value).Pointer()}
+	if added, seen := f.filled[key]; seen && added == f.added {
+		return nil
+	}
+	f.filled[key] = f.added
+	for _, part := range unconditional(schema) {
+		if !f.budget.spend(stepCost + 4*len(part.AllOf) + 8*len(object) + 2*len(array)) {
+			return errTooManySteps
+		}
+		if isObject {
+			if err := f.fillObject(part, object, depth); err != nil {
+				return err
+			}
+		}
+		for i, item := range array {
+			if err := f.fill(itemSchema(part, i), item, depth+1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *filler) fillObject(schema *jsonschema.Schema, object map[string]any, depth int) error {
+	for name, fallback := range f.defaultsOf(schema) {
+		f.budget.spend(4)
+		if _, given := object[name]; given {
+			continue
+		}
+		f.added += len(name) + len(`"":`)
+		object[name] = f.clone(fallback)
+		if f.added > approval.MaxArguments {
+			return errLargeDefaults
+		}
+	}
+	others, _ := schema.AdditionalProperties.(*jsonschema.Schema)
+	if len(schema.Properties) == 0 && others == nil {
+		return nil
+	}
+	// A fixed order gives the same arguments the same count of steps every time.
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		f.budget.spend(8 + len(name)/16)
+		property, declared := schema.Properties[name]
+		if !declared {
+			property = others
+		}
+		if err := f.fill(property, object[name], depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *filler) defaultsOf(schema *jsonschema.Schema) map[string]any {
+	if known, ok := f.defaults[schema]; ok {
+		return known
+	}
+	defaults := map[string]any{}
+	for name, property := range schema.Properties {
+		if fallback, ok := defaultOf(property); ok {
+			defaults[name] = fallback
+		}
+	}
+	f.defaults[schema] = defaults
+	return defaults
+}
+
+func defaultOf(schema *jsonschema.Schema) (any, bool) {
+	for _, part := range unconditional(schema) {
+		if part.Default != nil {
+			return *part.Default, true
+		}
+	}
+	return nil, false
+}
+
+// clone copies a default, so that filling in the defaults inside it does not change the schema.
+func (f *filler) clone(value any) any {
+	f.added++
+	switch value := value.(type) {
+	case map[string]any:
+		object := make(map[string]any, len(value))
+		for name, member := range value {
+			f.added += len(name)
+			object[name] = f.clone(member)
+		}
+		return object
+	case []any:
+		array := make([]any, len(value))
+		for i, item := range value {
+			array[i] = f.clone(item)
+		}
+		return array
+	case string:
+		f.added += len(value)
+	case exactjson.Number:
+		f.added += len(value) - 1
+	}
+	return value
+}
+
+// checkDefaults finds a default that its own field would refuse, which would
+// otherwise be blamed on each proposal that leaves the field out.
+func (s *Schema) checkDefaults(schema *jsonschema.Schema, path []string, seen map[*jsonschema.Schema]bool) error {
+	if seen[schema] {
+		return nil
+	}
+	seen[schema] = true
+	if fallback, ok := defaultOf(schema); ok {
+		if err := s.checkDefault(schema, fallback); err != nil {
+			return &Error{Path: append(path, "default"), Cause: "the default does not fit: " + err.Error()}
+		}
+	}
+	for _, part := range unconditional(schema) {
+		for _, name := range slices.Sorted(maps.Keys(part.Properties)) {
+			fieldPath := childPath(path, "properties", name)
+			if err := s.checkDefaults(part.Properties[name], fieldPath, seen); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Schema) checkDefault(schema *jsonschema.Schema, fallback any) error {
+	value := new(filler).clone(fallback)
+	work := &budget{}
+	if err := fillDefaults(schema, value, work); err != nil {
+		return err
+	}
+	failure, err := s.validate(schema, value, work)
+	if err != nil {
+		return err
+	}
+	return failure.explain()
+}
