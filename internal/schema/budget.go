@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"math/big"
 	"regexp"
 	"regexp/syntax"
 	"strings"
@@ -52,14 +53,22 @@ func (n *node) cost(value *value) int {
 
 // numberCost is the cost of the exact arithmetic that a schema does on a number.
 func numberCost(schema *jsonschema.Schema, digits string) int {
-	cost := 2 * len(digits)
-	if len(digits) > 20 || strings.ContainsAny(digits, "eE") {
-		cost += 4 * stepCost
+	operations := 0
+	if schema.Types != nil {
+		operations++
+	}
+	for _, limit := range []*big.Rat{schema.Minimum, schema.Maximum, schema.ExclusiveMinimum, schema.ExclusiveMaximum} {
+		if limit != nil {
+			operations++
+		}
 	}
 	if schema.MultipleOf != nil {
-		return 2 * (stepCost + cost)
+		operations += 2
 	}
-	return cost
+	if len(digits) > 20 || strings.ContainsAny(digits, "eE") {
+		return operations * (4*stepCost + 2*len(digits))
+	}
+	return operations * (stepCost + len(digits))
 }
 
 var (
@@ -85,43 +94,73 @@ func formatCost(format *jsonschema.Format, text string) int {
 	return stepCost * min(steps, maxSteps+1)
 }
 
-// A pattern is a regular expression whose cost is known. The zero pattern costs nothing.
+// A pattern is a regular expression with the most that it can cost, since a match cannot be stopped halfway. The
+// length of its program alone would overstate that: ^.{0,1000}$ runs only a few instructions for each character.
 type pattern struct {
 	jsonschema.Regexp
-	// width is the most instructions that can run for one character of a text.
-	width int
+	// costs has the cost of a text by its length. Each byte past the last of those lengths adds byteCost.
+	costs    []int64
+	byteCost int64
 }
 
 func (p pattern) cost(text string) int {
-	return int(min(int64(p.width)*int64(len(text)+1), maxSteps*stepCost+1))
+	if p.Regexp == nil {
+		return 0
+	}
+	listed := min(len(text), len(p.costs)-1)
+	cost := p.costs[listed] + p.byteCost*int64(len(text)-listed)
+	return int(min(cost, maxSteps*stepCost+1))
 }
 
 func newPattern(expression jsonschema.Regexp) pattern {
 	// Neither call can fail, since the library has made both to compile the expression.
 	parsed, _ := syntax.Parse(expression.String(), syntax.Perl)
 	program, _ := syntax.Compile(parsed.Simplify())
-	if program.StartCond()&syntax.EmptyBeginText == 0 {
-		return pattern{expression, len(program.Inst)}
+	start := anyOffset
+	if program.StartCond()&syntax.EmptyBeginText != 0 {
+		start = 0
 	}
-	// An expression such as ^.{0,1000}$ is long but fast, as most of its instructions run at one offset only.
-	offsets := map[uint32]int{}
-	findOffsets(program, uint32(program.Start), 0, offsets)
-	counts := map[int]int{}
-	widest := 0
-	for _, offset := range offsets {
-		counts[offset]++
-		if offset != anyOffset {
-			widest = max(widest, counts[offset])
+	offsets := map[int]int{}
+	findOffsets(program, program.Start, start, offsets)
+
+	p := pattern{Regexp: expression}
+	var total int64
+	for _, group := range byFirstOffset(program) {
+		for _, index := range group {
+			cost := int64(1)
+			if len(program.Inst[index].Rune) > 16 { // A large class of characters, such as \pL, takes a search.
+				cost = 2
+			}
+			if offsets[index] == anyOffset {
+				p.byteCost += cost
+			} else {
+				total += cost
+			}
 		}
+		total += p.byteCost
+		p.costs = append(p.costs, total)
 	}
-	return pattern{expression, counts[anyOffset] + widest}
+	return p
+}
+
+// successors returns the instructions that can run after one, and whether a character is read in between.
+func successors(instruction syntax.Inst) (next []int, reads bool) {
+	switch instruction.Op {
+	case syntax.InstMatch, syntax.InstFail:
+		return nil, false
+	case syntax.InstAlt, syntax.InstAltMatch:
+		return []int{int(instruction.Out), int(instruction.Arg)}, false
+	case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstRuneAnyNotNL:
+		return []int{int(instruction.Out)}, true
+	}
+	return []int{int(instruction.Out)}, false
 }
 
 // anyOffset marks an instruction that can run at more than one offset in a text.
 const anyOffset = -1
 
 // findOffsets records the offset in a text at which an instruction, and each one after it, can run.
-func findOffsets(program *syntax.Prog, index uint32, offset int, offsets map[uint32]int) {
+func findOffsets(program *syntax.Prog, index int, offset int, offsets map[int]int) {
 	if known, seen := offsets[index]; seen {
 		if known == offset || known == anyOffset {
 			return
@@ -129,16 +168,37 @@ func findOffsets(program *syntax.Prog, index uint32, offset int, offsets map[uin
 		offset = anyOffset
 	}
 	offsets[index] = offset
-	instruction := program.Inst[index]
-	switch instruction.Op {
-	case syntax.InstMatch, syntax.InstFail:
-		return
-	case syntax.InstAlt, syntax.InstAltMatch:
-		findOffsets(program, instruction.Arg, offset, offsets)
-	case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstRuneAnyNotNL:
-		if offset != anyOffset {
-			offset++
-		}
+	next, reads := successors(program.Inst[index])
+	if reads && offset != anyOffset {
+		offset++
 	}
-	findOffsets(program, instruction.Out, offset, offsets)
+	for _, successor := range next {
+		findOffsets(program, successor, offset, offsets)
+	}
+}
+
+// byFirstOffset groups a program's instructions by the first offset in a text at which they can run.
+func byFirstOffset(program *syntax.Prog) [][]int {
+	var groups [][]int
+	seen := map[int]bool{}
+	for current := []int{program.Start}; len(current) > 0; {
+		var group, later []int
+		for i := 0; i < len(current); i++ {
+			index := current[i]
+			if seen[index] {
+				continue
+			}
+			seen[index] = true
+			group = append(group, index)
+			next, reads := successors(program.Inst[index])
+			if reads {
+				later = append(later, next...)
+			} else {
+				current = append(current, next...)
+			}
+		}
+		groups = append(groups, group)
+		current = later
+	}
+	return groups
 }

@@ -78,7 +78,11 @@ func (f *filler) fill(schema *jsonschema.Schema, value any, depth int) error {
 }
 
 func (f *filler) fillObject(schema *jsonschema.Schema, object map[string]any, depth int) error {
-	for name, fallback := range f.defaultsOf(schema) {
+	defaults, err := f.defaultsOf(schema)
+	if err != nil {
+		return err
+	}
+	for name, fallback := range defaults {
 		f.budget.spend(4)
 		if _, given := object[name]; given {
 			continue
@@ -107,22 +111,26 @@ func (f *filler) fillObject(schema *jsonschema.Schema, object map[string]any, de
 	return nil
 }
 
-func (f *filler) defaultsOf(schema *jsonschema.Schema) map[string]any {
+func (f *filler) defaultsOf(schema *jsonschema.Schema) (map[string]any, error) {
 	if known, ok := f.defaults[schema]; ok {
-		return known
+		return known, nil
 	}
 	defaults := map[string]any{}
 	for name, property := range schema.Properties {
-		if fallback, ok := defaultOf(property); ok {
+		parts := unconditional(property)
+		if !f.budget.spend(len(parts) * stepCost / 4) {
+			return nil, errTooManySteps
+		}
+		if fallback, ok := firstDefault(parts); ok {
 			defaults[name] = fallback
 		}
 	}
 	f.defaults[schema] = defaults
-	return defaults
+	return defaults, nil
 }
 
-func defaultOf(schema *jsonschema.Schema) (any, bool) {
-	for _, part := range unconditional(schema) {
+func firstDefault(parts []*jsonschema.Schema) (any, bool) {
+	for _, part := range parts {
 		if part.Default != nil {
 			return *part.Default, true
 		}
@@ -162,12 +170,13 @@ func (s *Schema) checkDefaults(schema *jsonschema.Schema, path []string, seen ma
 		return nil
 	}
 	seen[schema] = true
-	if fallback, ok := defaultOf(schema); ok {
+	parts := unconditional(schema)
+	if fallback, ok := firstDefault(parts); ok {
 		if err := s.checkDefault(schema, fallback); err != nil {
 			return &Error{Path: append(path, "default"), Cause: "the default does not fit: " + err.Error()}
 		}
 	}
-	for _, part := range unconditional(schema) {
+	for _, part := range parts {
 		for _, name := range slices.Sorted(maps.Keys(part.Properties)) {
 			fieldPath := childPath(path, "properties", name)
 			if err := s.checkDefaults(part.Properties[name], fieldPath, seen); err != nil {

@@ -10,7 +10,7 @@ import (
 
 // This file applies a schema's subschemas to a value. The library can do that too, but it cannot be stopped, and it
 // repeats its work for every alternative that leads to the same $ref, which takes exponential time and memory on a
-// recursive schema. So it checks only the keywords that have no subschema. A test holds the two to the same verdicts.
+// recursive schema. Here it checks only the keywords in plainKeywords. A test holds the two to the same verdicts.
 
 // A validator checks one value.
 type validator struct {
@@ -59,7 +59,7 @@ func (s *Schema) validate(part *jsonschema.Schema, tree any, budget *budget) (*f
 
 func (v *validator) apply(schema *jsonschema.Schema, value *value, scope *scope, outer *check) result {
 	node := v.nodes[schema]
-	if !v.budget.spend(node.cost(value)) {
+	if !v.budget.spend(node.cost(value) + scope.length()) {
 		return result{}
 	}
 	c := check{validator: v, schema: schema, value: value, scope: scope.enter(node), outer: outer}
@@ -88,8 +88,11 @@ func (c *check) run(node *node) {
 	if isFinal || ignoresOtherKeywords {
 		return
 	}
-	for _, target := range c.scope.dynamicTargets(c.schema) {
-		c.require(c.follow(target))
+	if c.schema.RecursiveRef != nil {
+		c.require(c.follow(c.scope.recursiveTarget(c.schema.RecursiveRef)))
+	}
+	if c.schema.DynamicRef != nil {
+		c.require(c.follow(c.scope.dynamicTarget(c.schema.DynamicRef)))
 	}
 	c.checkCombinations()
 	switch object := c.value.tree.(type) {
@@ -253,7 +256,7 @@ func (c *check) checkMembers(node *node) {
 			c.requireChild(i, property)
 		}
 		for _, pattern := range node.patternProperties {
-			if c.budget.spend(pattern.cost(member.name)) && pattern.MatchString(member.name) {
+			if c.budget.spend(stepCost/4+pattern.cost(member.name)) && pattern.MatchString(member.name) {
 				declared = true
 				c.requireChild(i, pattern.schema)
 			}
@@ -262,11 +265,17 @@ func (c *check) checkMembers(node *node) {
 			c.checkAdditional(i)
 		}
 		if c.schema.PropertyNames != nil {
-			name := newValue(member.name, nil, "")
-			if c.apply(c.schema.PropertyNames, name, nil, nil).failure != nil {
-				c.add(newFailure(member, &kind.PropertyNames{Property: member.name}))
-			}
+			c.checkName(member)
 		}
+	}
+}
+
+func (c *check) checkName(member *value) {
+	// The name is a new value each time, so its digest may have to be computed again.
+	c.budget.spend(stepCost + len(member.name))
+	name := newValue(member.name, nil, "")
+	if c.apply(c.schema.PropertyNames, name, nil, nil).failure != nil {
+		c.add(newFailure(member, &kind.PropertyNames{Property: member.name}))
 	}
 }
 

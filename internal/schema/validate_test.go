@@ -105,16 +105,21 @@ func costlyCases() []costlyCase {
 			x:      `1`,
 			want:   tooComplex,
 		},
-		{name: "unique items", schema: withX(`{"uniqueItems":true}`), x: "[" + signs(2000) + "]"},
+		{name: "unique items", schema: withX(`{"uniqueItems":true}`), x: "[" + signs(1000) + "]"},
 		{
 			name:   "a long enum",
-			schema: withX(`{"items":{"enum":[` + list(3000, "INDEX") + `]}}`),
-			x:      "[" + list(3000, "2999") + "]",
+			schema: withX(`{"items":{"enum":[` + list(1500, "INDEX") + `]}}`),
+			x:      "[" + list(1500, "1499") + "]",
 		},
 		{
 			name:   "a long but fast pattern",
 			schema: withX(`{"items":{"pattern":"^.{0,1000}$"}}`),
 			x:      "[" + list(50, `"`+strings.Repeat("a", 1000)+`"`) + "]",
+		},
+		{
+			name:   "a long pattern on short texts",
+			schema: withX(`{"items":{"pattern":"^[^@]{1,64}@[^@]{1,255}$"}}`),
+			x:      "[" + list(3000, `"customer-INDEX@example.com"`) + "]",
 		},
 		{name: "a slow pattern", schema: withX(`{"pattern":"a{1000}b"}`), x: longText, want: tooComplex},
 		{
@@ -139,7 +144,7 @@ func costlyCases() []costlyCase {
 		{
 			name:   "many faults under a long name",
 			schema: withX(`{"additionalProperties":{"items":{"type":"string"}}}`),
-			x:      `{"` + strings.Repeat("a", 20_000) + `":[` + list(20_000, "1") + `]}`,
+			x:      `{"` + strings.Repeat("a", 20_000) + `":[` + list(8000, "1") + `]}`,
 			want:   "and at least 96 more",
 		},
 	}
@@ -328,14 +333,15 @@ func BenchmarkNormalize(b *testing.B) {
 	}
 	zeros := "[" + list(130_000, "0") + "]"
 	objects := "[" + list(20_000, `{"a":INDEX}`) + "]"
-	fractions := "[" + list(25_000, "INDEXe-400") + "]"
+	fractions := "[" + list(24_000, "INDEXe-400") + "]"
 	leaves := `{"op":"or","of":[` + list(10_000, `{"op":"eq","value":INDEX}`) + `]}`
 	text := `"` + strings.Repeat("a", 250_000) + `"`
 	large := []costlyCase{
 		{name: "most numbers", schema: items(`{"type":"integer","minimum":0,"multipleOf":1}`), x: zeros},
 		{name: "widest filter", schema: filter("anyOf", "additionalProperties"), x: leaves},
 		{name: "unique fractions", schema: withX(`{"uniqueItems":true}`), x: fractions},
-		{name: "slowest pattern", schema: withX(`{"pattern":"\\pL{120}b"}`), x: text},
+		{name: "slowest pattern", schema: withX(`{"pattern":"\\pL{60}b"}`), x: text},
+		{name: "longest pattern", schema: withX(`{"pattern":"[a-z]{120}b"}`), x: text},
 		{name: "limit by faults", schema: each("allOf", `{"type":"string"}`), x: zeros},
 		{name: "limit by numbers", schema: each("allOf", `{"type":"integer","minimum":0}`), x: zeros},
 		{name: "limit by fractions", schema: each("allOf", `{"minimum":0.5,"multipleOf":0.3}`), x: fractions},
