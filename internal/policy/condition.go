@@ -7,6 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	// A rule that names a time zone must also work where there are no zone files, as in a scratch image.
+	_ "time/tzdata"
+
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
@@ -35,6 +38,7 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 // advice rewrites parts of CEL's messages so that they say what to do.
 var advice = strings.NewReplacer(
 	" (in container '')", "; the names are args, proposer and scope, as in args.amount",
+	"operation cancelled: actual cost limit exceeded", fmt.Sprintf("it takes more than the limit of %d steps", maxCost),
 	"no such overload", "values of different types meet (read a text with double() or timestamp())")
 
 // A Condition is a rule's compiled expression.

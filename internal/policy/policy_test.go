@@ -81,6 +81,23 @@ func TestAConditionIsExactOrRefuses(t *testing.T) {
 	}
 }
 
+func TestPassingALimitNamesIt(t *testing.T) {
+	ones := func(count int) string { return `{"n":[1` + strings.Repeat(",1", count-1) + `]}` }
+	for _, c := range []struct{ when, arguments, want string }{
+		{"sum(args.n) == 1000", ones(1000), "1"},
+		{"sum(args.n) > 0", ones(1001), "sum takes a list of at most 1000 numbers"},
+		{"args.n.all(a, args.n.all(b, a == b))", ones(1000), "the limit of 200000 steps"},
+		{`"%.101f".format([args.n]) == ""`, `{"n":0.5}`, "100"},
+		{strings.Repeat(" ", 100_000) + "true", `{}`, "limit 100000"},
+		{strings.Repeat("(", 250) + "true" + strings.Repeat(")", 250), `{}`, "limit exceeded: 250"},
+	} {
+		got := match(t, c.arguments, approval.Rule{When: c.when, Quorum: 2})
+		if isRefusal := len(got) > 1; isRefusal == (c.want == "1") || !strings.Contains(got, c.want) {
+			t.Errorf("%.40s on %.40s gave %.200q; want %q", c.when, c.arguments, got, c.want)
+		}
+	}
+}
+
 func TestADenialWinsAndThenTheFirstMatch(t *testing.T) {
 	rules := []approval.Rule{
 		{When: "args.n > 10", Quorum: 2},
