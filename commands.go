@@ -82,6 +82,21 @@ func (g *Gate) Revise(
 	})
 }
 
+// SetContext replaces what the approver reads beside an open proposal, as when
+// the customer has written again. It is for the proposer. It makes no revision
+// and voids no approval; to stop the action, use [Gate.Cancel].
+func (g *Gate) SetContext(
+	ctx context.Context, by approval.Principal, id string, replacement approval.Context,
+) (approval.Proposal, error) {
+	return g.attempt(ctx, by, "context", func() (lifecycle.Proposal, error) {
+		admitted, err := g.admitContext(replacement)
+		if err != nil {
+			return lifecycle.Proposal{}, err
+		}
+		return g.write(ctx, change{id: id, command: lifecycle.SetContext{By: by, Context: admitted}})
+	})
+}
+
 // Decide stores a person's answer. Its digest must be the one that came with
 // what they were shown, never one fetched afresh. One rejection ends a
 // proposal; enough approvals let it start.

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -43,6 +45,9 @@ func (g *Gate) admitRequest(by approval.Principal, request Request) (Request, er
 	if err := g.admitLabel("scope", request.Scope); err != nil {
 		return Request{}, err
 	}
+	if err := g.admitLabel("batch", request.Batch); err != nil {
+		return Request{}, err
+	}
 	if err := g.admitLabel("idempotency key", request.IdempotencyKey); err != nil {
 		return Request{}, err
 	}
@@ -51,6 +56,13 @@ func (g *Gate) admitRequest(by approval.Principal, request Request) (Request, er
 	}
 	if err := g.refuseSecret("reason", request.Reason); err != nil {
 		return Request{}, err
+	}
+	if request.Context != nil {
+		admitted, err := g.admitContext(*request.Context)
+		if err != nil {
+			return Request{}, err
+		}
+		request.Context = &admitted
 	}
 	normalized, err := g.admitArguments(request.Action, request.Arguments)
 	if err != nil {
@@ -75,6 +87,47 @@ func (g *Gate) admitArguments(action string, given []byte) ([]byte, error) {
 		}
 	}
 	return normalized, nil
+}
+
+// admitContext returns a copy with its secrets masked. A customer may paste one, and that must not stop the request.
+func (g *Gate) admitContext(given approval.Context) (approval.Context, error) {
+	encoded, err := exactjson.Encode(given)
+	if err != nil {
+		return approval.Context{}, approval.ErrInvalidRequest.Errorf("the context is not valid UTF-8")
+	}
+	if len(encoded) > approval.MaxContext {
+		return approval.Context{}, approval.ErrTooLarge.Errorf(
+			"the context takes %d bytes as JSON, and the limit is %d: send fewer messages",
+			len(encoded), approval.MaxContext)
+	}
+	var admitted approval.Context
+	for i, message := range given.Messages {
+		if !slices.Contains([]string{"user", "assistant", "tool"}, message.Role) {
+			return approval.Context{}, approval.ErrInvalidRequest.Errorf(
+				`the role of message %d in the context must be "user", "assistant" or "tool"`, i+1)
+		}
+		message.Text = g.secrets.Scrub(message.Text)
+		admitted.Messages = append(admitted.Messages, message)
+	}
+	for i, link := range given.Links {
+		if !isWebAddress(link.URL) {
+			return approval.Context{}, approval.ErrInvalidRequest.Errorf(
+				"link %d in the context must start with https:// or http://, and have no user name or password", i+1)
+		}
+		link.Title = g.secrets.Scrub(link.Title)
+		link.URL = g.secrets.Scrub(link.URL)
+		admitted.Links = append(admitted.Links, link)
+	}
+	return admitted, nil
+}
+
+// isWebAddress refuses a link that could run a script, or pass for one to another host.
+func isWebAddress(text string) bool {
+	address, err := url.Parse(text)
+	if err != nil {
+		return false
+	}
+	return (address.Scheme == "https" || address.Scheme == "http") && address.Host != "" && address.User == nil
 }
 
 func (g *Gate) admitComment(comment string) (string, error) {

@@ -49,10 +49,15 @@ func (g *Gate) current(ctx context.Context, by approval.Principal, id string) (l
 
 func (g *Gate) view(p lifecycle.Proposal) approval.Proposal {
 	view := p.View()
-	if g.config.PublicURL != "" {
-		view.URL = strings.TrimRight(g.config.PublicURL, "/") + "/proposals/" + p.ID
-	}
+	view.URL = g.urlOf(p.ID)
 	return view
+}
+
+func (g *Gate) urlOf(id string) string {
+	if g.config.PublicURL == "" {
+		return ""
+	}
+	return strings.TrimRight(g.config.PublicURL, "/") + "/proposals/" + id
 }
 
 // Wait returns the proposal once it is [approval.Proposal.Ready]. If ctx ends
@@ -168,9 +173,17 @@ func (g *Gate) currentOrStored(
 	return p, nil
 }
 
-func checkFilter(filter approval.Filter) error {
-	if filter.Limit < 0 || filter.Limit > maxPage {
+// checkLimit takes zero, which stands for the default.
+func checkLimit(limit int) error {
+	if limit < 0 || limit > maxPage {
 		return approval.ErrInvalidRequest.Errorf("the limit must be from 1 to %d", maxPage)
+	}
+	return nil
+}
+
+func checkFilter(filter approval.Filter) error {
+	if err := checkLimit(filter.Limit); err != nil {
+		return err
 	}
 	if filter.State != "" && !slices.Contains(lifecycle.States, filter.State) {
 		return approval.ErrInvalidRequest.Errorf("the state must be one of %q", lifecycle.States)
@@ -181,7 +194,90 @@ func checkFilter(filter approval.Filter) error {
 	if err := checkLabel("scope", filter.Scope); err != nil {
 		return err
 	}
+	if err := checkLabel("batch", filter.Batch); err != nil {
+		return err
+	}
 	return checkLabel("search", filter.Search)
+}
+
+// Feed returns the next notices of the proposals that the caller may see. It is
+// how a worker learns of approvals and endings, on any gate of the database.
+// Pass the Next of the last feed as after, and nothing is missed, even across
+// restarts. Zero starts at the beginning, and [approval.FromNow] at the present.
+//
+// If there is no notice yet, it waits for one for up to wait, and then returns
+// an empty feed. It returns at most limit notices: 50 if zero, and 500 at most.
+// Even with an error, Next says where to go on from.
+func (g *Gate) Feed(
+	ctx context.Context, by approval.Principal, after int64, limit int, wait time.Duration,
+) (approval.Feed, error) {
+	feed := approval.Feed{Items: []approval.Notice{}, Next: after}
+	if err := g.checkCaller(by); err != nil {
+		return feed, err
+	}
+	if err := checkLimit(limit); err != nil {
+		return feed, err
+	}
+	grew, stop := g.store.Outbox().WatchLog()
+	defer stop()
+	timeUp := time.NewTimer(wait)
+	defer timeUp.Stop()
+	for {
+		var err error
+		freshstack.Run(func() { err = g.fillFeed(ctx, by, &feed, cmp.Or(limit, defaultPage)) })
+		if err != nil || len(feed.Items) > 0 {
+			return feed, g.explain(ctx, err)
+		}
+		select {
+		case <-grew:
+		case <-timeUp.C:
+			return feed, nil
+		case <-ctx.Done():
+			return feed, ctx.Err()
+		case <-g.running.Done():
+			return feed, approval.ErrUnavailable.Errorf("the gate is closing; ask again, and nothing is missed")
+		}
+	}
+}
+
+// recordsPerQuery keeps each query short where the caller may see little of a long log.
+const recordsPerQuery = 10_000
+
+// fillFeed moves a feed on through the log, until it is full or has reached the end.
+func (g *Gate) fillFeed(ctx context.Context, by approval.Principal, feed *approval.Feed, limit int) error {
+	end, err := g.store.LogSize(ctx)
+	if err != nil {
+		return err
+	}
+	if feed.Next == approval.FromNow {
+		feed.Next = end
+	}
+	if feed.Next < 0 || feed.Next > end {
+		return approval.ErrInvalidRequest.Errorf("after must be from 0 to %d, where the log ends. "+
+			"If the database was restored or replaced, start again from 0", end)
+	}
+	for feed.Next < end {
+		upTo := min(feed.Next+recordsPerQuery, end)
+		changes, err := g.store.Changes(ctx, by, feed.Next, upTo, maxPage)
+		if err != nil {
+			return err
+		}
+		for _, change := range changes {
+			feed.Next = change.Seq
+			if kind := lifecycle.NoticeKind(change.Subject, change.NeedsPerson); kind != "" {
+				url := g.urlOf(change.Proposal)
+				notice := lifecycle.NewNotice(kind, change.Header, change.Proposer, change.Scope, url)
+				feed.Items = append(feed.Items, notice)
+			}
+			if len(feed.Items) == limit {
+				return nil
+			}
+		}
+		if len(changes) < maxPage {
+			feed.Next = upTo
+		}
+	}
+	return nil
 }
 
 // Events returns a proposal's history, oldest first, refused attempts included.

@@ -210,7 +210,8 @@ func (g *Gate) stepNewRequest(
 	}
 	outcome := lifecycle.Step(lifecycle.Proposal{}, propose, world)
 	if outcome.AnsweredBy != "" {
-		return g.stepStored(ctx, tx.Reader, tx.Time, change{id: outcome.AnsweredBy, command: lifecycle.Tick{}})
+		join := lifecycle.Join{Propose: propose}
+		return g.stepStored(ctx, tx.Reader, tx.Time, change{id: outcome.AnsweredBy, command: join})
 	}
 	return outcome, nil
 }

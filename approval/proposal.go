@@ -61,6 +61,12 @@ type Proposal struct {
 	Scope    string `json:"scope"`
 	// Reason is the proposer's own claim, which nothing has checked.
 	Reason string `json:"reason"`
+	// Context is the proposer's word too. It may change while the proposal is open, without a new revision.
+	Context *Context `json:"context,omitempty"`
+	Batch   string   `json:"batch,omitempty"`
+	// Proxied means that it came through the chat proxy. If it is also Claimable and the application has no worker, an
+	// approval that comes late runs only when the customer next writes.
+	Proxied bool `json:"proxied,omitzero"`
 	// RepeatOf is the id of an identical proposal that was open or recent
 	// when this one was made.
 	RepeatOf     string    `json:"repeat_of,omitempty"`

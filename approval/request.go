@@ -43,9 +43,10 @@ func Agent(name string) Principal {
 const (
 	MaxArguments = 256 << 10
 	MaxComment   = 4 << 10 // a reason or a comment
-	MaxLabel     = 255     // a scope, an idempotency key or a principal's name
+	MaxLabel     = 255     // a scope, a batch, an idempotency key or a principal's name
 	MaxFacts     = 64 << 10
-	MaxOutput    = 1 << 20 // a longer output is cut, not refused
+	MaxContext   = 64 << 10 // as JSON
+	MaxOutput    = 1 << 20  // a longer output is cut, not refused
 )
 
 // A Request asks for an action to be run.
@@ -60,6 +61,33 @@ type Request struct {
 	// ended. Do not use a model's tool call id, since providers reuse them.
 	// Over HTTP the key is a header, so it is not in the JSON form.
 	IdempotencyKey string `json:"-"`
+	// Context is what the approver reads to judge the request.
+	Context *Context `json:"context,omitempty"`
+	// Batch is a label for requests that belong together, such as the calls of one reply.
+	Batch string `json:"batch,omitempty"`
+	// Proxied marks a model's call that the chat proxy holds. An application retries such a call with no idempotency
+	// key, so it also joins an identical proposal that is open and needed no approval. HTTP has no way to set it.
+	Proxied bool `json:"-"`
+}
+
+// A Context is what surrounds a request. Like the reason, it is the proposer's own word, which nothing has checked. It
+// is outside the digest and never a decision. Secrets in it are masked.
+type Context struct {
+	// Messages are the last of the conversation, oldest first.
+	Messages []ContextMessage `json:"messages,omitempty"`
+	Links    []ContextLink    `json:"links,omitempty"`
+}
+
+// A ContextMessage has the role "user", "assistant" or "tool".
+type ContextMessage struct {
+	Role string `json:"role"`
+	Text string `json:"text"`
+}
+
+// A ContextLink leads to an https or http page, such as the ticket.
+type ContextLink struct {
+	Title string `json:"title"`
+	URL   string `json:"url"`
 }
 
 // An Answer is a verdict on the revision that a person was shown.
@@ -84,7 +112,7 @@ type Claim struct {
 type Report struct {
 	ClaimToken string `json:"claim_token"`
 	// State is Succeeded, or Failed if the action certainly had no effect.
-	// When in doubt send no report, and the outcome becomes Unknown.
+	// When in doubt it is Unknown, and the output helps the person who checks.
 	State  State           `json:"state"`
 	Output json.RawMessage `json:"output,omitempty"`
 }
@@ -103,6 +131,7 @@ type Filter struct {
 	State  State
 	Action string
 	Scope  string
+	Batch  string
 	// Search has words that must all occur in the id, action, proposer, scope,
 	// reason or arguments, whatever their case and accents.
 	Search string

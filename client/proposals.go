@@ -84,6 +84,7 @@ func (c *Client) List(ctx context.Context, filter approval.Filter) (approval.Pag
 		"state":        {string(filter.State)},
 		"action":       {filter.Action},
 		"scope":        {filter.Scope},
+		"batch":        {filter.Batch},
 		"search":       {filter.Search},
 		"for_me":       {strconv.FormatBool(filter.ForMe)},
 		"newest_first": {strconv.FormatBool(filter.NewestFirst)},
@@ -94,6 +95,25 @@ func (c *Client) List(ctx context.Context, filter approval.Filter) (approval.Pag
 		query.Set("limit", strconv.Itoa(filter.Limit))
 	}
 	return fetch[approval.Page](ctx, c, call{path: "/v1/proposals?" + query.Encode()})
+}
+
+// Feed returns the next notices of the proposals that the caller may see. Pass the Next of the last feed as after, and
+// nothing is missed. Zero starts at the beginning, and [approval.FromNow] at the present. If there is no notice yet, it
+// waits for one for up to wait, which may be a minute. A limit of zero means 50 notices. Even with an error, Next
+// says where to go on from.
+func (c *Client) Feed(ctx context.Context, after int64, limit int, wait time.Duration) (approval.Feed, error) {
+	query := url.Values{"wait": {wait.String()}}
+	if after != approval.FromNow {
+		query.Set("after", strconv.FormatInt(after, 10))
+	}
+	if limit != 0 {
+		query.Set("limit", strconv.Itoa(limit))
+	}
+	feed, err := fetch[approval.Feed](ctx, c, call{path: "/v1/events?" + query.Encode()})
+	if err != nil {
+		return approval.Feed{Next: after}, err
+	}
+	return feed, nil
 }
 
 // Events returns a proposal's history, oldest first.
@@ -113,6 +133,11 @@ func (c *Client) Revise(ctx context.Context, id, digest string, revised json.Raw
 		return approval.Proposal{}, err
 	}
 	return c.post(ctx, id, "/revisions", map[string]any{"digest": digest, "arguments": revised})
+}
+
+// SetContext replaces what the approver reads beside an open proposal. It voids no approval.
+func (c *Client) SetContext(ctx context.Context, id string, replacement approval.Context) (approval.Proposal, error) {
+	return c.post(ctx, id, "/context", map[string]any{"context": replacement})
 }
 
 // Decide gives a person's answer, with the digest of what they were shown.

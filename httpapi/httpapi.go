@@ -51,7 +51,9 @@ type route struct {
 	serve      handler
 }
 
-var listParameters = []string{"state", "action", "scope", "search", "for_me", "newest_first", "limit", "cursor"}
+var listParameters = []string{
+	"state", "action", "scope", "batch", "search", "for_me", "newest_first", "limit", "cursor",
+}
 
 func (a *api) routes() []route {
 	const (
@@ -72,11 +74,13 @@ func (a *api) routes() []route {
 		{method: get, path: proposal + "/events", serve: a.events},
 		{method: get, path: proposal + "/receipt", serve: a.receipt},
 		{method: post, path: proposal + "/revisions", serve: a.revise},
+		{method: post, path: proposal + "/context", serve: a.setContext},
 		{method: post, path: proposal + "/decisions", serve: a.decide},
 		{method: post, path: proposal + "/cancel", serve: a.cancel},
 		{method: post, path: proposal + "/claim", serve: a.claim},
 		{method: post, path: proposal + "/result", serve: a.report},
 		{method: post, path: proposal + "/resolution", serve: a.resolve},
+		{method: get, path: "/v1/events", parameters: []string{"after", "wait", "limit"}, serve: a.feed},
 		{method: post, path: "/v1/cancel", serve: a.cancelAll},
 		{method: get, path: "/v1/pause", serve: a.pauses},
 		{method: post, path: "/v1/pause", serve: changePauses(a.gate.Pause)},

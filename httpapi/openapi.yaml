@@ -77,6 +77,8 @@ paths:
                 arguments: {$ref: "#/components/schemas/Arguments"}
                 scope: {type: string, maxLength: 255, description: "The customer, ticket or conversation. Repeats are recognised only within it."}
                 reason: {type: string, maxLength: 4096, description: Shown to the approver as the model's claim.}
+                context: {$ref: "#/components/schemas/Context"}
+                batch: {type: string, maxLength: 255, description: "A label for requests that belong together, such as the calls of one reply."}
       responses:
         "201": {description: A new proposal., content: {application/json: {schema: {$ref: "#/components/schemas/Proposal"}}}}
         "200": {description: "An existing one, by the key or the repeat rules.", content: {application/json: {schema: {$ref: "#/components/schemas/Proposal"}}}}
@@ -88,6 +90,7 @@ paths:
         - {name: state, in: query, schema: {$ref: "#/components/schemas/State"}}
         - {name: action, in: query, schema: {type: string}}
         - {name: scope, in: query, schema: {type: string}}
+        - {name: batch, in: query, schema: {type: string}}
         - {name: search, in: query, description: "Words in the id, action, proposer, scope, reason or arguments.", schema: {type: string}}
         - {name: for_me, in: query, description: Only those on which the caller could act as an approver., schema: {type: boolean}}
         - {name: newest_first, in: query, schema: {type: boolean}}
@@ -170,6 +173,21 @@ paths:
               required: [digest, arguments]
               properties: {digest: {$ref: "#/components/schemas/Digest"}, arguments: {$ref: "#/components/schemas/Arguments"}}
       responses: *proposal
+  /v1/proposals/{id}/context:
+    parameters: *id
+    post:
+      operationId: setContext
+      summary: Replace the context of an open proposal, with no new revision (proposer)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [context]
+              properties: {context: {$ref: "#/components/schemas/Context"}}
+      responses: *proposal
   /v1/proposals/{id}/decisions:
     parameters: *id
     post:
@@ -248,9 +266,36 @@ paths:
               type: object
               additionalProperties: false
               required: [state, comment]
+              not: {properties: {state: {enum: [unknown]}}}
               properties: {state: {$ref: "#/components/schemas/Finding"}, comment: {type: string, maxLength: 4096}}
       responses: *proposal
 
+  /v1/events:
+    get:
+      operationId: feed
+      summary: Notices of the proposals that the caller may see, in the log's order
+      parameters:
+        - name: after
+          in: query
+          description: The next of the reply before. 0 starts at the beginning, and none at the present.
+          schema: {type: integer, minimum: 0}
+        - name: wait
+          in: query
+          description: If there is no notice yet, hold the reply for up to this long, at most 60s.
+          schema: {type: string, example: 30s}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}}
+      responses:
+        "200":
+          description: The next notices, which may be none.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Notice"}}
+                  next: {type: integer, description: What to pass as after.}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/cancel:
     post:
       operationId: cancelAll
@@ -318,10 +363,52 @@ components:
     Any: {nullable: true, description: Any JSON value.}
     Arguments: {type: object, additionalProperties: true, description: At most 256 KiB. Numbers keep their digits.}
     Digest: {type: string, pattern: "^sha256:[0-9a-f]{64}$"}
-    Finding: {type: string, enum: [succeeded, failed], description: Say failed only if it certainly had no effect.}
+    Finding: {type: string, enum: [succeeded, failed, unknown], description: Say failed only if it certainly had no effect. Only a report may say unknown.}
     Names: {type: array, items: {type: string}}
     State: {type: string, enum: [pending, approved, running, unknown, succeeded, failed, rejected, expired, canceled]}
     Time: {type: string, format: date-time}
+    Context:
+      type: object
+      additionalProperties: false
+      description: What the approver reads to judge. It is unchecked and outside the digest. At most 64 KiB.
+      properties:
+        messages:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [role, text]
+            properties: {role: {type: string, enum: [user, assistant, tool]}, text: {type: string}}
+        links:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [url]
+            properties: {title: {type: string}, url: {type: string, description: An https or http address.}}
+    Notice:
+      type: object
+      description: The same as the body of a webhook.
+      required: [type, timestamp, data]
+      properties:
+        type:
+          type: string
+          enum: [proposal.pending, proposal.revised, proposal.approved, proposal.ended, proposal.unknown]
+        timestamp: {$ref: "#/components/schemas/Time"}
+        data:
+          type: object
+          description: The proposal as it stood after the change.
+          required: [id, action, state, revision, digest, proposer, scope, url, seq]
+          properties:
+            id: {type: string}
+            action: {type: string}
+            state: {$ref: "#/components/schemas/State"}
+            revision: {type: integer}
+            digest: {$ref: "#/components/schemas/Digest"}
+            proposer: {type: string}
+            scope: {type: string}
+            url: {type: string}
+            seq: {type: integer, description: The change's place in the log.}
     Pause:
       type: object
       required: [by, at]
@@ -366,6 +453,9 @@ components:
         proposer: {type: string}
         scope: {type: string}
         reason: {type: string}
+        context: {$ref: "#/components/schemas/Context"}
+        batch: {type: string}
+        proxied: {type: boolean, description: It came through the chat proxy.}
         repeat_of: {type: string, description: An identical proposal that was open or recent.}
         authorized_by: {type: string, enum: [person, configuration, rule]}
         created_at: {$ref: "#/components/schemas/Time"}

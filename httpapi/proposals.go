@@ -41,9 +41,11 @@ func (a *api) propose(r *http.Request, by approval.Principal) (any, error) {
 
 func (a *api) list(r *http.Request, by approval.Principal) (any, error) {
 	query := r.URL.Query()
-	// An empty scope usually comes from an unset variable, and would list every customer's proposals.
-	if query.Has("scope") && query.Get("scope") == "" {
-		return nil, invalid("scope is empty: give one, or leave the parameter out")
+	// An empty label usually comes from an unset variable, and would list every customer's proposals.
+	for _, name := range []string{"scope", "batch"} {
+		if query.Has(name) && query.Get(name) == "" {
+			return nil, invalid(name + " is empty: give one, or leave the parameter out")
+		}
 	}
 	forMe, err := boolParameter(query, "for_me")
 	if err != nil {
@@ -57,6 +59,7 @@ func (a *api) list(r *http.Request, by approval.Principal) (any, error) {
 		State:       approval.State(query.Get("state")),
 		Action:      query.Get("action"),
 		Scope:       query.Get("scope"),
+		Batch:       query.Get("batch"),
 		Search:      query.Get("search"),
 		ForMe:       forMe,
 		NewestFirst: newestFirst,
@@ -86,14 +89,21 @@ func limitParameter(query url.Values) int {
 	return limit
 }
 
+func waitParameter(query url.Values) (time.Duration, error) {
+	wait, err := time.ParseDuration(cmp.Or(query.Get("wait"), "0s"))
+	if err != nil || wait < 0 || wait > longestWait {
+		return 0, invalid("wait must be a duration with its unit, such as 30s, and the limit is 60s")
+	}
+	return wait, nil
+}
+
 func (a *api) get(r *http.Request, by approval.Principal) (any, error) {
 	if r.URL.Query().Get("wait") == "" {
 		return a.read(r, by)
 	}
-	wait, err := time.ParseDuration(r.URL.Query().Get("wait"))
-	if err != nil || wait < 0 || wait > longestWait {
-		return nil, approval.ErrInvalidRequest.Errorf(
-			"wait must be a duration with its unit, such as 30s, and the limit is 60s")
+	wait, err := waitParameter(r.URL.Query())
+	if err != nil {
+		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), wait)
 	defer cancel()
@@ -124,6 +134,41 @@ func (a *api) afterWait(r *http.Request, before approval.Principal, p *approval.
 	return current, err
 }
 
+func (a *api) feed(r *http.Request, by approval.Principal) (any, error) {
+	query := r.URL.Query()
+	wait, err := waitParameter(query)
+	if err != nil {
+		return nil, err
+	}
+	after := approval.FromNow
+	if query.Has("after") {
+		// An empty one is refused too. It usually comes from a lost cursor, and would skip all that came since.
+		after, err = strconv.ParseInt(query.Get("after"), 10, 64)
+		if err != nil || after < 0 {
+			return nil, invalid("after must be the next of an earlier reply, or 0, or be left out to start now")
+		}
+	}
+	feed, err := a.gate.Feed(r.Context(), by, after, limitParameter(query), wait)
+	// A server that is shutting down ends the request's context, and still wants an answer sent.
+	isStopping := r.Context().Err() != nil && feed.Next != approval.FromNow
+	if err != nil && !isStopping {
+		return nil, err
+	}
+	if wait == 0 {
+		return feed, nil
+	}
+
+	// The caller may have lost the right to see these during the wait.
+	now, err := a.authenticate(r.WithContext(context.WithoutCancel(r.Context())))
+	if err != nil {
+		return nil, err
+	}
+	if len(feed.Items) == 0 || reflect.DeepEqual(now, by) {
+		return feed, nil
+	}
+	return a.gate.Feed(r.Context(), now, feed.Items[0].Data.Seq-1, limitParameter(query), 0)
+}
+
 func (a *api) events(r *http.Request, by approval.Principal) (any, error) {
 	events, err := a.gate.Events(r.Context(), by, r.PathValue("id"))
 	return items[approval.Event]{events}, err
@@ -142,6 +187,19 @@ func (a *api) revise(r *http.Request, by approval.Principal) (any, error) {
 		return nil, err
 	}
 	return a.gate.Revise(r.Context(), by, r.PathValue("id"), body.Digest, body.Arguments)
+}
+
+func (a *api) setContext(r *http.Request, by approval.Principal) (any, error) {
+	body, err := readBody[struct {
+		Context *approval.Context `json:"context"`
+	}](r, maxBody)
+	if err != nil {
+		return nil, err
+	}
+	if body.Context == nil {
+		return nil, invalid(`the body needs a "context", with "messages" or "links"; an empty one removes it`)
+	}
+	return a.gate.SetContext(r.Context(), by, r.PathValue("id"), *body.Context)
 }
 
 func (a *api) decide(r *http.Request, by approval.Principal) (any, error) {

@@ -49,6 +49,7 @@ func TestEveryRouteForEveryCaller(t *testing.T) {
 		one = " /v1/proposals/{id}"
 
 		revision   = `{"digest":"DIGEST","arguments":{"order":7,"note":1}}`
+		newContext = `{"context":{"messages":[{"role":"user","text":"never mind"}]}}`
 		approve    = `{"decision":"approve","digest":"DIGEST"}`
 		reject     = `{"decision":"reject","digest":"DIGEST","comment":"no"}`
 		result     = `{"claim_token":"TOKEN","state":"failed","output":[1]}`
@@ -76,6 +77,8 @@ func TestEveryRouteForEveryCaller(t *testing.T) {
 		{"POST" + one + "/cancel", "401 200 404 403 404 200 401 200", approval.Pending, `{"comment":"no"}`},
 		{"POST" + one + "/cancel", "401 200 404 200 404 200 401 200", approval.Approved, `{"comment":"no"}`},
 		{"POST /v1/cancel", "401 403 403 403 403 403 401 200", approval.Approved, `{"proposer":"bot"}`},
+		{"POST" + one + "/context", "401 200 404 403 404 200 401 403", approval.Pending, newContext},
+		{"GET /v1/events", "401 200 200 200 200 200 401 200", "", ""},
 		{"POST" + one + "/claim", "401 200 404 403 404 200 401 403", approval.Approved, ""},
 		{"POST" + one + "/result", "401 200 404 403 404 200 401 403", approval.Running, result},
 		{"POST" + one + "/resolution", "401 403 404 200 404 403 401 403", approval.Unknown, resolution},

@@ -11,6 +11,7 @@ const (
 	Rejected       Event = "rejected"
 	Allowed        Event = "allowed" // without asking anyone
 	ApprovalVoided Event = "approval_voided"
+	ContextChanged Event = "context_changed"
 	Delayed        Event = "delayed"
 	Claimed        Event = "claimed"
 	Result         Event = "result"

@@ -133,6 +133,7 @@ event.expired: Expired
 event.canceled: Canceled
 event.refused: An attempt was refused
 event.late_result: A result arrived after it was settled
+event.context_changed: The conversation was updated
 event.delayed: Put off, because the application's facts could not be fetched
 event.erased: Its texts were erased
 

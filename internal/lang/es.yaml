@@ -133,6 +133,7 @@ event.expired: Vencida
 event.canceled: Cancelada
 event.refused: Se denegó un intento
 event.late_result: Llegó un resultado después de cerrarla
+event.context_changed: Se actualizó la conversación
 event.delayed: Aplazada, porque no se pudieron obtener los datos de la aplicación
 event.erased: Se borraron sus textos
 

@@ -133,6 +133,7 @@ event.expired: Expirada
 event.canceled: Cancelada
 event.refused: Uma tentativa foi recusada
 event.late_result: Um resultado chegou depois do encerramento
+event.context_changed: A conversa foi atualizada
 event.delayed: Adiada, porque não foi possível obter os dados da aplicação
 event.erased: Seus textos foram apagados
 

@@ -85,6 +85,9 @@ func (p Proposal) headlineAndAdvice() (headline, advice string) {
 		return "Not run yet: " + authorized + " and has not started.", adviceNotDone
 	case p.State == approval.Running:
 		return "Running: " + authorized + " and has no result yet.", adviceWait
+	case p.State == approval.Unknown && p.HandedOver:
+		return "Outcome unknown: " + authorized + ", and the application ran it and answered with an error. " +
+			"It may or may not have taken effect.", adviceCheck
 	case p.State == approval.Unknown:
 		return "Outcome unknown: " + authorized + " and started, but may or may not have taken effect.", adviceCheck
 	case Contradicted(p.State, p.Ending):
@@ -92,6 +95,9 @@ func (p Proposal) headlineAndAdvice() (headline, advice string) {
 		return fmt.Sprintf(disputed, p.Action, p.State, p.Ending.LateResult), adviceCheck
 	case p.State == approval.Succeeded && cause == approval.Resolved:
 		return "Done: " + authorized + ", and a person has confirmed that it took effect.", adviceNoRepeat
+	case p.State == approval.Succeeded && p.HandedOver:
+		return "Ran: " + authorized + ", and the application ran it.",
+			"Only the application's answer says what came of it. Do not repeat it."
 	case p.State == approval.Succeeded:
 		return "Done: " + authorized + " and ran.", adviceNoRepeat
 	case p.State == approval.Failed:

@@ -28,6 +28,11 @@ type Proposal struct {
 	Reason       string        `json:"reason,omitempty"`
 	RepeatOf     string        `json:"repeat_of,omitempty"`
 	Salt         string        `json:"salt"`
+	Batch        string        `json:"batch,omitempty"`
+	Proxied      bool          `json:"proxied,omitzero"`
+
+	Context        approval.Context `json:"context,omitzero"`
+	ContextChanges int              `json:"context_changes,omitzero"`
 
 	Revision int `json:"revision"`
 	// Arguments are stored apart, so that no encoder touches them.
@@ -55,7 +60,9 @@ type Proposal struct {
 	Paused       bool                `json:"-"`                    // worked out by each step
 	ClaimHash    string              `json:"claim_hash,omitempty"` // of the claim token
 	Result       *approval.Result    `json:"result,omitempty"`
-	Ending       *approval.Ending    `json:"ending,omitempty"`
+	// HandedOver means that the result is only what an application behind the proxy told its model.
+	HandedOver bool             `json:"handed_over,omitzero"`
+	Ending     *approval.Ending `json:"ending,omitempty"`
 
 	Restored bool `json:"restored,omitzero"`
 	Erased   bool `json:"erased,omitzero"`
@@ -127,6 +134,9 @@ func (p Proposal) View() approval.Proposal {
 		Proposer:          p.Proposer,
 		Scope:             p.Scope,
 		Reason:            p.Reason,
+		Batch:             p.Batch,
+		Proxied:           p.Proxied,
+		Context:           viewContext(p.Context),
 		RepeatOf:          p.RepeatOf,
 		AuthorizedBy:      p.AuthorizedBy,
 		CreatedAt:         p.CreatedAt,

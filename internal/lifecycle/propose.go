@@ -51,11 +51,16 @@ func (c Propose) apply(s *step) error {
 		ProposerKind: c.By.Kind,
 		Scope:        c.Request.Scope,
 		Reason:       c.Request.Reason,
+		Batch:        c.Request.Batch,
+		Proxied:      c.Request.Proxied,
 		Action:       definition.Name,
 		Description:  definition.Description,
 		Target:       definition.Target,
 		Definition:   definition.Hash,
 		Claimable:    definition.Claimable,
+	}
+	if c.Request.Context != nil {
+		s.Context = *c.Request.Context
 	}
 	return s.revise(c.By, c.Request.Arguments, c.Fingerprint, definition)
 }
@@ -112,7 +117,8 @@ func FingerprintByDigits(r Request) string {
 
 // History is what a proposer has asked for before.
 type History struct {
-	// Same has earlier proposals that were the same request and needed a person, newest first.
+	// Same has earlier proposals that were the same request and either needed a person or came through the
+	// proxy, newest first.
 	Same []Earlier
 	// Cooldown is how long a rejected proposal stands for the same request.
 	Cooldown time.Duration

@@ -24,7 +24,7 @@ func (c Report) apply(s *step) error {
 	if err := s.checkProposer(c.By, "report on"); err != nil {
 		return err
 	}
-	if err := checkSucceededOrFailed(c.State); err != nil {
+	if err := checkResultState(c.State); err != nil {
 		return err
 	}
 	if s.ClaimHash == "" {
@@ -42,13 +42,22 @@ type Finish struct {
 	Result approval.Result
 }
 
-func (c Finish) apply(s *step) error { return s.takeResult(system, c.State, c.Result) }
+func (c Finish) apply(s *step) error {
+	if err := checkResultState(c.State); err != nil {
+		return err
+	}
+	return s.takeResult(system, c.State, c.Result)
+}
 
-func (s *step) takeResult(by approval.Principal, state approval.State, result approval.Result) error {
-	// Any other state could make the proposal claimable again.
+// checkResultState refuses any state that could make a proposal claimable again.
+func checkResultState(state approval.State) error {
 	if state != approval.Succeeded && state != approval.Failed && state != approval.Unknown {
 		return approval.ErrInvalidRequest.Errorf(`the state must be "succeeded", "failed" or "unknown"`)
 	}
+	return nil
+}
+
+func (s *step) takeResult(by approval.Principal, state approval.State, result approval.Result) error {
 	if s.hasResult(state, result) {
 		// The sender never got the answer to its first try.
 		return nil
@@ -85,6 +94,7 @@ func (s *step) awaitsLateResult() bool {
 func (s *step) finish(by approval.Principal, state approval.State, result approval.Result) {
 	s.State = state
 	s.Result = &result
+	s.HandedOver = by.Method == MethodProxy
 	s.record(auditlog.Result, by, auditlog.Details{"result": result})
 }
 
@@ -99,8 +109,8 @@ func (c Resolve) apply(s *step) error {
 	if err := s.checkApprover(c.By); err != nil {
 		return err
 	}
-	if err := checkSucceededOrFailed(c.State); err != nil {
-		return err
+	if c.State != approval.Succeeded && c.State != approval.Failed {
+		return approval.ErrInvalidRequest.Errorf(`the state must be "succeeded" or "failed"`)
 	}
 	if strings.TrimSpace(c.Comment) == "" {
 		return approval.ErrInvalidRequest.Errorf("a resolution needs a comment that says what you found")
@@ -109,13 +119,6 @@ func (c Resolve) apply(s *step) error {
 		return s.wrongState("only an unknown outcome can be resolved")
 	}
 	s.end(c.State, c.By, approval.Resolved, c.Comment)
-	return nil
-}
-
-func checkSucceededOrFailed(state approval.State) error {
-	if state != approval.Succeeded && state != approval.Failed {
-		return approval.ErrInvalidRequest.Errorf(`the state must be "succeeded" or "failed"`)
-	}
 	return nil
 }
 
@@ -166,7 +169,8 @@ func (Erase) apply(s *step) error {
 	s.Erased = true
 	s.Arguments, s.PreviousArguments = []byte("{}"), nil
 	s.Facts, s.PreviousFacts = nil, nil
-	s.Scope, s.Reason, s.Salt = "", "", ""
+	s.Scope, s.Batch, s.Reason, s.Salt = "", "", "", ""
+	s.Context = approval.Context{}
 	s.Fingerprints = nil
 	s.Result = nil
 	for i := range s.Decisions {

@@ -213,6 +213,12 @@ func (s *step) recordRevision(by approval.Principal) {
 	details["target"] = s.Target
 	details["definition"] = s.Definition
 	details["salt"] = s.Salt
+	if s.Batch != "" {
+		details["batch"] = s.Batch
+	}
+	if context := viewContext(s.Context); context != nil {
+		details["context"] = context
+	}
 	s.record(auditlog.Proposed, by, details)
 }
 

@@ -8,8 +8,12 @@ import (
 	"github.com/visto/visto/approval"
 )
 
-// MethodTerminal is the method of whoever sits at the process's own terminal.
-const MethodTerminal = "terminal"
+const (
+	// MethodTerminal is the method of whoever sits at the process's own terminal.
+	MethodTerminal = "terminal"
+	// MethodProxy is that of a report which the chat proxy makes in an agent's name, from a tool's result.
+	MethodProxy = "proxy"
+)
 
 // ErrNotFound is also the answer to those who may not see a proposal, so that
 // it tells them nothing.

@@ -41,6 +41,8 @@ func statement(canonical []byte) string { return format + "\n" + auditlog.Sum(ca
 
 // Issue returns a signed receipt as JSON.
 func Issue(p lifecycle.Proposal, now time.Time, key auditlog.Key) ([]byte, error) {
+	// A receipt is shown to others, and the conversation is no part of what was approved.
+	p.Context = approval.Context{}
 	body, err := exactjson.Marshal(Receipt{
 		Format:     format,
 		IssuedAt:   now.UTC().Truncate(time.Second),

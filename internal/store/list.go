@@ -41,7 +41,7 @@ func (r Reader) List(ctx context.Context, q Query) (Listing, error) {
 	}
 
 	count := sumOfCounts
-	if q.ForMe || q.Scope != "" || q.Search != "" || !q.InTimeAt.IsZero() {
+	if q.ForMe || q.Scope != "" || q.Batch != "" || q.Search != "" || !q.InTimeAt.IsZero() {
 		// The table of counts does not have the columns that these need.
 		count = `SELECT count(*) FROM visto_proposals`
 	}
@@ -95,21 +95,20 @@ func (r Reader) readPage(ctx context.Context, page []int64, order string) (Listi
 	return listing, nil
 }
 
-// listConditions has, in SQL, the same rule as [lifecycle.Proposal.VisibleTo].
 func listConditions(caller approval.Principal, filter approval.Filter) *conditions {
 	c := &conditions{}
+	if filter.Batch != "" {
+		// The second half lets the database use the index, which has only the proposals with a batch.
+		c.add("batch = " + c.param(filter.Batch) + " AND batch <> ''")
+	}
 	c.matchByFirstIndex("scope", filter.Scope)
 	c.matchByFirstIndex("state", string(filter.State))
 	c.matchByFirstIndex("action", filter.Action)
 
-	self := proposerKey(caller.Kind, caller.Name)
-	switch {
-	case filter.ForMe:
+	if filter.ForMe {
 		c.add(c.inAudience(caller) + " AND NOT " + c.hasName("barred", strings.ToLower(caller.Name)))
-	case caller.Kind != approval.KindPerson:
-		c.matchByFirstIndex("proposer", self)
-	case !lifecycle.IsAdmin(caller):
-		c.add("(proposer = " + c.param(self) + " OR " + c.inAudience(caller) + ")")
+	} else {
+		c.visibleTo(caller)
 	}
 
 	for word := range strings.FieldsSeq(searchable(filter.Search)) {
@@ -123,6 +122,17 @@ func listConditions(caller approval.Principal, filter approval.Filter) *conditio
 		}
 	}
 	return c
+}
+
+// visibleTo is, in SQL, the same rule as [lifecycle.Proposal.VisibleTo].
+func (c *conditions) visibleTo(caller approval.Principal) {
+	self := proposerKey(caller.Kind, caller.Name)
+	switch {
+	case caller.Kind != approval.KindPerson:
+		c.matchByFirstIndex("proposer", self)
+	case !lifecycle.IsAdmin(caller):
+		c.add("(proposer = " + c.param(self) + " OR " + c.inAudience(caller) + ")")
+	}
 }
 
 var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")

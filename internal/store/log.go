@@ -7,7 +7,9 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
 )
 
@@ -61,6 +63,44 @@ func (r Reader) RecordsAfter(ctx context.Context, seq int64, events ...auditlog.
 	c.add("seq > " + c.param(seq))
 	return all(ctx, r.db, scanRecord, selectRecords+c.where()+` ORDER BY seq`, c.args...)
 }
+
+// A Change is a record of the log, with what a notice says of its proposal.
+type Change struct {
+	auditlog.Header
+	Proposer, Scope string
+	// NeedsPerson is false if the proposal was allowed, without asking anyone, in the very next record.
+	NeedsPerson bool
+}
+
+// Changes returns up to limit records from after one number up to another, of the proposals that the caller may see.
+func (r Reader) Changes(
+	ctx context.Context, caller approval.Principal, after, upTo int64, limit int,
+) ([]Change, error) {
+	c := &conditions{}
+	c.add("l.seq > " + c.param(after) + " AND l.seq <= " + c.param(upTo))
+	c.visibleTo(caller)
+	allowed := c.param(string(auditlog.Allowed))
+	// Written like this, the join reads a stretch of the log and looks up each proposal, and not the other way round.
+	query := `SELECT l.seq, l.at, l.event, l.proposal, l.action, l.revision, l.digest, l.state, p.proposer, p.scope,
+			NOT EXISTS (SELECT 1 FROM visto_log n WHERE n.seq = l.seq + 1 AND n.event = ` + allowed + `)
+		FROM visto_log l JOIN visto_proposals p ON p.id = l.proposal || ''` +
+		c.where() + ` ORDER BY l.seq LIMIT ` + c.param(limit)
+	return all(ctx, r.db, scanChange, query, c.args...)
+}
+
+func scanChange(from row) (Change, error) {
+	var c Change
+	var at int64
+	var proposer string
+	err := from.Scan(&c.Seq, &at, &c.Event, &c.Proposal, &c.Action, &c.Revision, &c.Digest, &c.State,
+		&proposer, &c.Scope, &c.NeedsPerson)
+	c.At = fromMilliseconds(at).Format(auditlog.TimeLayout)
+	_, c.Proposer, _ = strings.Cut(proposer, ":")
+	return c, err
+}
+
+// LogSize returns the number of the last record. All records up to it are committed, since writes take turns.
+func (r Reader) LogSize(ctx context.Context) (int64, error) { return r.logSize(ctx) }
 
 // Checkpoint returns the signed head of the log, unchecked.
 func (r Reader) Checkpoint(ctx context.Context) (string, error) {

@@ -58,7 +58,7 @@ func (tx *Tx) Save(ctx context.Context, outcome lifecycle.Outcome) error {
 
 var (
 	intoProposals = &insertion{
-		into: `visto_proposals (seq, id, action, definition, proposer, process, scope, claimable,
+		into: `visto_proposals (seq, id, action, definition, proposer, process, scope, batch, claimable,
 			audience, barred, state, deadline, ended_at, arguments, body)`,
 		onConflict: `ON CONFLICT (seq) DO UPDATE SET audience = excluded.audience, barred = excluded.barred,
 			state = excluded.state, deadline = excluded.deadline, ended_at = excluded.ended_at,
@@ -87,8 +87,9 @@ func (tx *Tx) proposalRow(p storedProposal) ([]any, error) {
 		endedAt = p.UpdatedAt.UnixMilli()
 	}
 	return []any{
-		p.seq, p.ID, p.Action, p.Definition, proposerKey(p.ProposerKind, p.Proposer), p.Process, p.Scope, p.Claimable,
-		nameSet(p.Groups...), cannotAct(p.Proposal), string(p.State), deadline, endedAt, string(p.Arguments), body,
+		p.seq, p.ID, p.Action, p.Definition, proposerKey(p.ProposerKind, p.Proposer), p.Process, p.Scope, p.Batch,
+		p.Claimable, nameSet(p.Groups...), cannotAct(p.Proposal), string(p.State), deadline, endedAt,
+		string(p.Arguments), body,
 	}, nil
 }
 

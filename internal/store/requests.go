@@ -20,7 +20,7 @@ var intoFingerprints = &insertion{
 }
 
 func fingerprintRows(p storedProposal) [][]any {
-	if !p.NeedsPerson() {
+	if !p.NeedsPerson() && !p.Proxied {
 		return nil
 	}
 	var rows [][]any

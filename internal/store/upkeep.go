@@ -35,7 +35,7 @@ func (tx *Tx) erase(ctx context.Context, p storedProposal, entry auditlog.Entry)
 	tx.erased = true
 
 	statements := []Statement{
-		{SQL: `UPDATE visto_proposals SET scope = '' WHERE seq = $1`, Args: []any{p.seq}},
+		{SQL: `UPDATE visto_proposals SET scope = '', batch = '' WHERE seq = $1`, Args: []any{p.seq}},
 		{SQL: `DELETE FROM visto_texts WHERE seq = $1`, Args: []any{p.seq}},
 	}
 	for _, fingerprint := range p.Fingerprints {

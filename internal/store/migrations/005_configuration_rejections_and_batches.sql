@@ -19,3 +19,7 @@ WHERE p.state = 'rejected';
 -- Refused requests that never became a proposal, and whose texts retention has yet to erase.
 CREATE INDEX visto_log_refused_requests ON visto_log (at)
 WHERE event = 'refused' AND proposal = '' AND action <> '' AND salt <> '';
+
+-- The label that the calls of one reply share. Like scope, it repeats a part of body.
+ALTER TABLE visto_proposals ADD COLUMN batch TEXT NOT NULL DEFAULT '';
+CREATE INDEX visto_proposals_by_batch ON visto_proposals (batch, seq) WHERE batch <> '';
