@@ -43,8 +43,8 @@ type Proposal struct {
 	FactChanges       int             `json:"fact_changes,omitzero"` // how often they voided an approval
 	Digest            string          `json:"digest"`
 	EditedBy          string          `json:"edited_by,omitempty"`
-	AlwaysAsk         bool            `json:"always_ask,omitzero"` // even where the policy would exempt it
-	Fingerprints      []string        `json:"fingerprints"`        // one for each revision's arguments
+	AlwaysAsk         bool            `json:"always_ask,omitzero"`    // even where the policy would exempt it
+	Fingerprints      []string        `json:"fingerprints,omitempty"` // one for each revision's arguments
 
 	Rule     int      `json:"rule,omitzero"` // its number, from 1
 	When     string   `json:"when,omitempty"`

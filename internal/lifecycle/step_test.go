@@ -354,3 +354,36 @@ func TestNoResultMakesAStartedProposalClaimableAgain(t *testing.T) {
 		}
 	}
 }
+
+// A step runs under the database's lock, where a slow rule would hold up every other write.
+func TestAStepAsksForTheRulesAndNeverEvaluatesThem(t *testing.T) {
+	definition, err := lifecycle.Define(lifecycle.Definition{
+		Name: "refund", Schema: []byte(`{}`),
+		Policy: approval.Policy{Rules: []approval.Rule{{When: "args.amount < 5", Required: new(false)}}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := newScene(false, approval.Policy{})
+	s.Proposal = lifecycle.Proposal{}
+	s.world.Actions["refund"], s.world.InForce["refund"] = definition, definition.Hash
+
+	for _, next := range []func() lifecycle.Command{
+		func() lifecycle.Command { return propose },
+		func() lifecycle.Command { return s.revision(bot, `{"amount":2}`) },
+		s.claim,
+	} {
+		// What the rules said of other arguments is no answer.
+		s.world.Match = definition.Match(s.Request([]byte(`{"amount":3}`)))
+		command := next()
+		outcome := lifecycle.Step(s.Proposal, command, s.world)
+		if outcome.Question == nil || outcome.Question.MatchOf == nil || len(outcome.Entries) > 0 {
+			t.Fatalf("%T gave %+v", command, outcome)
+		}
+		s.world.Match = definition.Match(*outcome.Question.MatchOf)
+		s.then(command)
+	}
+	if s.State != approval.Running || s.AuthorizedBy != approval.ByRule {
+		t.Errorf("the proposal is %s, on the word of %s", s.State, s.AuthorizedBy)
+	}
+}
