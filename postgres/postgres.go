@@ -19,34 +19,47 @@ import (
 const (
 	maxReaders     = 8
 	connectTimeout = 10 * time.Second
+	// maxIdleTime is shorter than the time after which firewalls forget an idle connection.
+	maxIdleTime = time.Minute
 )
 
-// An acknowledged claim must survive a crash and reach any synchronous standby, and a frozen
-// node must not hold the lock for good, whatever the server's defaults are. The writer reads only by
+// An acknowledged claim must survive a crash and reach any synchronous standby, and a node that is frozen
+// or cut off must not hold the lock for long, whatever the server's defaults are. The writer reads only by
 // key, and a plan made while a table was empty would go on scanning all of it.
 const writerSettings = `
 	SET default_transaction_isolation = 'read committed';
 	SET enable_seqscan = off;
 	SET plan_cache_mode = force_generic_plan;
 	SET jit = off;
-	SET idle_in_transaction_session_timeout = '30s';
+	SET idle_in_transaction_session_timeout = '15s';
+	SET tcp_keepalives_idle = 5;
+	SET tcp_keepalives_interval = 5;
+	SET tcp_user_timeout = 15000;
 	SELECT set_config('synchronous_commit', 'on', false)
 		WHERE current_setting('synchronous_commit') IN ('off', 'local')`
 
 // URL is the database at a connection URL, for visto.Open. The tables, whose
 // names start with visto_, are made on first use. Set Config.SigningKeyFile,
 // and give every node the same key.
-func URL(url string) store.Database {
+func URL(url string) store.Database { return database(url, checkEvery) }
+
+func database(url string, checkEvery time.Duration) store.Database {
 	return store.NewDatabase(store.Driver{
-		Connect:       func(ctx context.Context) (*sql.DB, *sql.DB, error) { return connect(ctx, url) },
+		Connect: func(ctx context.Context, warn store.Warn) (store.Pools, error) {
+			config, err := parse(url)
+			if err != nil {
+				return store.Pools{}, err
+			}
+			return connect(ctx, watched(config, checkEvery, warn))
+		},
 		Begin:         `BEGIN`,
 		ForUpdate:     ` FOR UPDATE`,
 		RowsAtOnce:    64,
 		Pipeline:      pipeline,
 		MigrationLock: `SELECT pg_advisory_xact_lock(hashtext('visto_migrations'))`,
+		Tables:        `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`,
 		Clock:         `SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint`,
 		Announce:      ` RETURNING pg_notify('visto', size::text)`,
-		Listen:        func(ctx context.Context, hint func(int64)) { listen(ctx, url, hint) },
 		Poll:          time.Second,
 	})
 }
@@ -67,23 +80,83 @@ func parse(url string) (*pgx.ConnConfig, error) {
 	return config, nil
 }
 
-func connect(ctx context.Context, url string) (writer, readers *sql.DB, err error) {
-	config, err := parse(url)
-	if err != nil {
-		return nil, nil, err
+func connect(ctx context.Context, config *pgx.ConnConfig) (store.Pools, error) {
+	// This comes first, or the writer's settings would stay on sessions that a pooler gives to others.
+	if err := checkOwnSessions(ctx, config); err != nil {
+		return store.Pools{}, err
 	}
-	writer = stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, writerSettings)
+	return store.Pools{
+		Writer:  openPool(config, 1, setUpWriter),
+		Readers: openPool(config, maxReaders, identify),
+		Listen:  func(ctx context.Context, hint func(int64)) { listen(ctx, config, hint) },
+	}, nil
+}
+
+func openPool(config *pgx.ConnConfig, size int, setUp func(context.Context, *pgx.Conn) error) *sql.DB {
+	setUpOrClose := func(ctx context.Context, conn *pgx.Conn) error {
+		if err := setUp(ctx, conn); err != nil {
+			return errors.Join(err, conn.Close(ctx))
+		}
+		return nil
+	}
+	// The pool's own ping would not be watched, so checkBeforeReuse sends one in its place.
+	never := func(context.Context, stdlib.ShouldPingParams) bool { return false }
+	pool := stdlib.OpenDB(*config,
+		stdlib.OptionAfterConnect(setUpOrClose),
+		stdlib.OptionShouldPing(never),
+		stdlib.OptionResetSession(checkBeforeReuse),
+	)
+	pool.SetMaxOpenConns(size)
+	pool.SetMaxIdleConns(size)
+	pool.SetConnMaxIdleTime(maxIdleTime)
+	return pool
+}
+
+func setUpWriter(ctx context.Context, conn *pgx.Conn) error {
+	if err := identify(ctx, conn); err != nil {
 		return err
-	}))
-	writer.SetMaxOpenConns(1)
-	if err := writer.PingContext(ctx); err != nil {
-		return nil, nil, errors.Join(err, writer.Close())
 	}
-	readers = stdlib.OpenDB(*config)
-	readers.SetMaxOpenConns(maxReaders)
-	readers.SetMaxIdleConns(maxReaders)
-	return writer, readers, nil
+	_, err := conn.Exec(ctx, writerSettings)
+	return err
+}
+
+var errSharedSessions = errors.New("the URL leads to a pooler in transaction or statement mode, " +
+	"which loses the settings that make a commit durable: connect to PostgreSQL directly, " +
+	"or put the pooler in session mode (pool_mode = session in PgBouncer)")
+
+// checkOwnSessions refuses a pooler that shares the server's sessions among its clients. No pooler tells its mode, so
+// two connections take turns, and each must keep a process of its own.
+func checkOwnSessions(ctx context.Context, config *pgx.ConnConfig) error {
+	first, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer first.Close(ctx)
+	firstPID, err := serverProcess(ctx, first)
+	if err != nil {
+		return err
+	}
+	if firstPID == int64(first.PgConn().PID()) {
+		// The server itself sent the greeting.
+		return nil
+	}
+
+	second, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer second.Close(ctx)
+	// The turns are uneven, so that a pooler which takes its sessions in rotation cannot keep in step with them.
+	for _, conn := range []*pgx.Conn{second, first, first, second, second, first, second, first} {
+		pid, err := serverProcess(ctx, conn)
+		if err != nil {
+			return err
+		}
+		if (pid == firstPID) != (conn == first) {
+			return errSharedSessions
+		}
+	}
+	return nil
 }
 
 func pipeline(ctx context.Context, conn *sql.Conn, statements []store.Statement) error {
@@ -91,13 +164,18 @@ func pipeline(ctx context.Context, conn *sql.Conn, statements []store.Statement)
 	for _, statement := range statements {
 		batch.Queue(statement.SQL, statement.Args...)
 	}
-	return conn.Raw(func(raw any) error { return raw.(*stdlib.Conn).Conn().SendBatch(ctx, &batch).Close() })
+	return conn.Raw(func(raw any) error {
+		pgxConn := raw.(*stdlib.Conn).Conn()
+		stop := socketOf(pgxConn).watch(ctx)
+		defer stop()
+		return pgxConn.SendBatch(ctx, &batch).Close()
+	})
 }
 
 // listen hints at each commit of any node. Its errors cost only speed, since the store also polls.
-func listen(ctx context.Context, url string, hint func(int64)) {
+func listen(ctx context.Context, config *pgx.ConnConfig, hint func(int64)) {
 	for ctx.Err() == nil {
-		_ = listenOnce(ctx, url, hint)
+		_ = listenOnce(ctx, config, hint)
 		select {
 		case <-ctx.Done():
 		case <-time.After(time.Second):
@@ -105,27 +183,39 @@ func listen(ctx context.Context, url string, hint func(int64)) {
 	}
 }
 
-func listenOnce(ctx context.Context, url string, hint func(int64)) error {
-	config, err := parse(url)
-	if err != nil {
-		return err
-	}
+func listenOnce(ctx context.Context, config *pgx.ConnConfig, hint func(int64)) error {
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
 		return err
 	}
 	defer conn.Close(ctx)
-	if _, err = conn.Exec(ctx, `LISTEN visto`); err != nil {
+	if err := identify(ctx, conn); err != nil {
+		return err
+	}
+	if _, err := conn.Exec(ctx, `LISTEN visto`); err != nil {
 		return err
 	}
 	// Commits may have been missed while nobody was listening.
 	hint(math.MaxInt64)
 	for {
-		notification, err := conn.WaitForNotification(ctx)
-		if err != nil {
+		if err := hintOrPing(ctx, conn, hint); err != nil {
 			return err
 		}
-		size, _ := strconv.ParseInt(notification.Payload, 10, 64)
-		hint(size)
 	}
+}
+
+// hintOrPing waits a while for a notification. If none comes, a ping tells a quiet database from a silent connection.
+func hintOrPing(ctx context.Context, conn *pgx.Conn, hint func(int64)) error {
+	waiting, cancel := context.WithTimeout(ctx, socketOf(conn).dog.every)
+	defer cancel()
+	notification, err := conn.WaitForNotification(waiting)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return ping(ctx, conn)
+	}
+	if err != nil {
+		return err
+	}
+	size, _ := strconv.ParseInt(notification.Payload, 10, 64)
+	hint(size)
+	return nil
 }

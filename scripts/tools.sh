@@ -44,6 +44,8 @@ install_programs() {
 	need curl curl curl
 	need jq jq jq
 	need mailpit mailpit
+	have pgbouncer || [ -x /usr/sbin/pgbouncer ] || install_debian pgbouncer ||
+		do_without pgbouncer "the test of poolers is left out"
 	# The headless shell takes far less time than a whole Chromium, which will also do.
 	have chromium-headless-shell || install_debian chromium-headless-shell ||
 		have chromium || have chromium-browser || have google-chrome || install_debian chromium ||

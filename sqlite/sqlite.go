@@ -10,10 +10,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
 
 	"github.com/visto/visto/internal/store"
 )
@@ -28,19 +29,21 @@ const (
 // Several processes may share it, on a local disk.
 func File(path string) store.Database {
 	return store.NewDatabase(store.Driver{
-		Connect: func(ctx context.Context) (*sql.DB, *sql.DB, error) {
-			writer, readers, err := connect(ctx, path)
+		Connect: func(ctx context.Context, _ store.Warn) (store.Pools, error) {
+			pools, err := connect(ctx, path)
 			if err != nil {
-				err = fmt.Errorf("%s: %w", path, err)
+				return store.Pools{}, fmt.Errorf("%s: %w", path, err)
 			}
-			return writer, readers, err
+			return pools, nil
 		},
-		InProcess:   true,
-		Begin:       `BEGIN IMMEDIATE`,
-		Dialect:     dialect.Replace,
-		ClearCopies: emptyWAL,
-		KeyFile:     strings.TrimSuffix(path, ".db") + ".key",
-		Poll:        100 * time.Millisecond,
+		ConnectReadOnly: func(refusal error) (store.Pools, error) { return connectReadOnly(path, refusal) },
+		Tables:          `SELECT name FROM sqlite_master WHERE type = 'table'`,
+		InProcess:       true,
+		Begin:           `BEGIN IMMEDIATE`,
+		Dialect:         dialect.Replace,
+		ClearCopies:     emptyWAL,
+		KeyFile:         strings.TrimSuffix(path, ".db") + ".key",
+		Poll:            100 * time.Millisecond,
 	})
 }
 
@@ -51,32 +54,119 @@ var dialect = strings.NewReplacer("BIGINT PRIMARY KEY", "INTEGER PRIMARY KEY", "
 const writerOptions = "&_txlock=immediate&_synchronous=FULL&_pragma=fullfsync(1)&_pragma=secure_delete(1)" +
 	"&_pragma=wal_autocheckpoint(8000)"
 
-func connect(ctx context.Context, path string) (writer, readers *sql.DB, err error) {
-	path, err = filepath.Abs(path)
+func connect(ctx context.Context, path string) (store.Pools, error) {
+	source, err := sourceOf(path)
 	if err != nil {
-		return nil, nil, err
+		return store.Pools{}, err
 	}
 	if err := createPrivate(path); err != nil {
-		return nil, nil, err
+		return store.Pools{}, err
 	}
-	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	source := fmt.Sprintf("%s?_busy_timeout=%d", &location, lockWait.Milliseconds())
-
-	writer, err = sql.Open("sqlite", source+writerOptions)
+	writer, err := sql.Open("sqlite", source+writerOptions)
 	if err != nil {
-		return nil, nil, err
+		return store.Pools{}, err
 	}
 	writer.SetMaxOpenConns(1)
 	if err := useWAL(ctx, writer); err != nil {
-		return nil, nil, errors.Join(err, writer.Close())
+		return store.Pools{}, errors.Join(err, writer.Close())
 	}
-	readers, err = sql.Open("sqlite", source+"&_query_only=1")
+	readers, err := sql.Open("sqlite", source+"&_query_only=1")
 	if err != nil {
-		return nil, nil, errors.Join(err, writer.Close())
+		return store.Pools{}, errors.Join(err, writer.Close())
 	}
 	readers.SetMaxOpenConns(maxReaders)
 	readers.SetMaxIdleConns(maxReaders)
-	return writer, readers, nil
+	return store.Pools{Writer: writer, Readers: readers}, nil
+}
+
+// sourceOf returns the driver's name for a file, to which options can be added with "&".
+func sourceOf(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	return fmt.Sprintf("%s?_busy_timeout=%d", &location, lockWait.Milliseconds()), nil
+}
+
+// connectReadOnly is for a folder in which SQLite cannot make its side files, and so can take no locks. Someone else
+// may still be able to write there, so what was read counts only if the files have stayed as they were.
+func connectReadOnly(path string, refusal error) (store.Pools, error) {
+	// A rollback journal means that the file is half written, which only a writer can undo.
+	if !isReadOnly(refusal) || mayHaveData(path+"-journal") {
+		return store.Pools{}, refusal
+	}
+	source, err := sourceOf(path)
+	if err != nil {
+		return store.Pools{}, err
+	}
+	before := describeFiles(path)
+	options := "&immutable=1"
+	if mayHaveData(path + "-wal") {
+		if err := checkReadable(path + "-wal"); err != nil {
+			return store.Pools{}, fmt.Errorf("the latest commits cannot be read: %w", err)
+		}
+		// An immutable database would be read without its latest commits. In exclusive mode SQLite reads them, and
+		// keeps their index in memory rather than in a file.
+		options = "&mode=ro&_pragma=locking_mode(exclusive)&vfs=" + vfsWithoutLocks()
+	}
+	pool, err := sql.Open("sqlite", source+options)
+	if err != nil {
+		return store.Pools{}, err
+	}
+	checkUnchanged := func() error {
+		if describeFiles(path) != before {
+			return fmt.Errorf("%s changed while it was read from a read-only folder: try again", path)
+		}
+		return nil
+	}
+	return store.Pools{Writer: pool, Readers: pool, AfterClose: checkUnchanged}, nil
+}
+
+func isReadOnly(err error) bool {
+	const readOnly, cannotOpen = 8, 14
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return false
+	}
+	// The low byte of an extended code is the kind of error.
+	kind := failure.Code() & 0xff
+	return kind == readOnly || kind == cannotOpen
+}
+
+func checkReadable(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// mayHaveData is false only for a file that is known to be missing or empty.
+func mayHaveData(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	return info.Size() > 0
+}
+
+// describeFiles returns a text that changes with each write to the database.
+func describeFiles(path string) string {
+	var description strings.Builder
+	for _, name := range []string{path, path + "-wal"} {
+		if info, err := os.Stat(name); err == nil {
+			fmt.Fprintln(&description, name, info.Size(), info.ModTime())
+		}
+	}
+	return description.String()
+}
+
+func vfsWithoutLocks() string {
+	if runtime.GOOS == "windows" {
+		return "win32-none"
+	}
+	return "unix-none"
 }
 
 // createPrivate sets the permissions that SQLite's side files inherit. It never

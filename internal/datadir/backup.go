@@ -36,7 +36,7 @@ func (d *Dir) Backup(ctx context.Context, path string) error {
 		return err
 	}
 	return prepareThenMove(ctx, path, func(temporary string) error {
-		if err := store.CopyTo(ctx, d.database(), temporary); err != nil {
+		if err := store.CopyTo(ctx, store.OnlyRead(d.database()), temporary); err != nil {
 			return err
 		}
 		return store.MarkRestored(ctx, sqlite.File(temporary))

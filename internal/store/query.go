@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
 )
@@ -27,8 +28,17 @@ type querier interface {
 
 type row interface{ Scan(into ...any) error }
 
+// queryTimeout includes the wait for a connection. It leaves room for a search through millions of proposals, and it is
+// not what finds a silent connection: PostgreSQL's driver does that much sooner.
+const queryTimeout = time.Minute
+
 // all runs a query and returns every row.
 func all[T any](ctx context.Context, db querier, scan func(row) (T, error), query string, args ...any) ([]T, error) {
+	if needsDeadline(db) {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, queryTimeout)
+		defer cancel()
+	}
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err
@@ -43,6 +53,17 @@ func all[T any](ctx context.Context, db querier, scan func(row) (T, error), quer
 		found = append(found, item)
 	}
 	return found, rows.Err()
+}
+
+// needsDeadline is false for the writer, whose batch has one, and for a database in this process, whose only wait is
+// for a lock and has a limit of its own.
+func needsDeadline(db querier) bool {
+	switch db.(type) {
+	case *connection, *statements:
+		return false
+	default:
+		return true
+	}
 }
 
 // one runs a query and returns its first row, or [ErrNotFound].

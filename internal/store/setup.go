@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/durable"
@@ -52,20 +53,42 @@ func migrate(ctx context.Context, tx *sql.Tx, driver Driver) error {
 			return fmt.Errorf("cannot lock the database: %w", err)
 		}
 	}
-	const create = `CREATE TABLE IF NOT EXISTS visto_migrations (version BIGINT PRIMARY KEY)`
-	if _, err := tx.ExecContext(ctx, create); err != nil {
-		return fmt.Errorf("cannot make tables in the database: %w", err)
-	}
-	applied, err := schemaVersion(ctx, tx)
+	applied, err := appliedVersion(ctx, tx, driver)
 	if err != nil {
 		return err
 	}
+	// With nothing to apply, nothing here needs more than the right to read.
 	for version := applied + 1; version <= Format(); version++ {
-		if err := applyMigration(ctx, tx, driver, version); err != nil {
+		err := applyMigration(ctx, tx, driver, version)
+		if lacksRights(err) {
+			return fmt.Errorf("the database has format %d and needs a migration to format %d, "+
+				"which this role may not make: start Visto once with a role that may create tables "+
+				"and owns Visto's: %w", applied, Format(), err)
+		}
+		if err != nil {
 			return fmt.Errorf("cannot apply %s: %w", migrations[version-1], err)
 		}
 	}
 	return nil
+}
+
+// appliedVersion is zero for a database that has none of Visto's tables.
+func appliedVersion(ctx context.Context, tx *sql.Tx, driver Driver) (int, error) {
+	tables, err := all(ctx, tx, scanValue[string], driver.Tables)
+	if err != nil {
+		return 0, fmt.Errorf("cannot list the tables in the database: %w", err)
+	}
+	if !slices.Contains(tables, "visto_migrations") {
+		return 0, nil
+	}
+	return schemaVersion(ctx, tx)
+}
+
+// lacksRights reports whether PostgreSQL refused a statement to this role.
+func lacksRights(err error) bool {
+	const insufficientPrivilege = "42501"
+	var coded interface{ SQLState() string }
+	return errors.As(err, &coded) && coded.SQLState() == insufficientPrivilege
 }
 
 func applyMigration(ctx context.Context, tx *sql.Tx, driver Driver, version int) error {
@@ -74,6 +97,9 @@ func applyMigration(ctx context.Context, tx *sql.Tx, driver Driver, version int)
 		return err
 	}
 	script := string(content)
+	if version == 1 {
+		script = `CREATE TABLE IF NOT EXISTS visto_migrations (version BIGINT PRIMARY KEY);` + script
+	}
 	if driver.Dialect != nil {
 		script = driver.Dialect(script)
 	}

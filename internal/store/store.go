@@ -24,8 +24,9 @@ var (
 
 // A Driver is all that differs between SQLite and PostgreSQL.
 type Driver struct {
-	// Connect returns a pool for the one writer and a pool for readers.
-	Connect func(context.Context) (writer, readers *sql.DB, err error)
+	Connect func(context.Context, Warn) (Pools, error)
+	// ConnectReadOnly, if set, is tried for a caller who only reads, with the error that Connect gave.
+	ConnectReadOnly func(refusal error) (Pools, error)
 	// InProcess is set for a database that answers without a network.
 	InProcess bool
 	// KeyFile is where the signing key is kept, unless the caller says otherwise.
@@ -45,21 +46,35 @@ type Driver struct {
 	Dialect func(script string) string
 	// MigrationLock is SQL that keeps other nodes from migrating at the same time.
 	MigrationLock string
+	// Tables is a query for the names of the tables in the place where a migration would make them.
+	Tables string
 
 	// Clock is a query for the time in milliseconds. Without one, this machine's clock is used.
 	Clock string
-	// Announce is added to the UPDATE that ends each write. It makes Listen, on every node, call hint with the size
-	// of the log.
+	// Announce is added to the UPDATE that ends each write, for [Pools.Listen] to hear.
 	Announce string
-	Listen   func(ctx context.Context, hint func(size int64))
 	// Poll is how often to look for other processes' writes, hinted at or not.
 	Poll time.Duration
 }
+
+// Pools are a driver's connections to one database.
+type Pools struct {
+	// Writer is for the one writer.
+	Writer, Readers *sql.DB
+	// Listen, if set, calls hint with the size of the log after each write of any node, until its context ends.
+	Listen func(ctx context.Context, hint func(size int64))
+	// AfterClose, if set, returns an error if what was read cannot be relied on.
+	AfterClose func() error
+}
+
+// Warn tells the operator of a fault that no caller may get to see. The writer never calls it.
+type Warn func(message string, err error)
 
 // A Database says where a store is. It is opaque because the public API passes it along.
 type Database struct {
 	driver       Driver
 	shared       *Store
+	onlyRead     bool
 	skew         func() time.Duration
 	faultyCommit func(commit func() error) error
 }
@@ -69,6 +84,12 @@ func NewDatabase(driver Driver) Database { return Database{driver: driver} }
 
 // Shared returns a Database that opens as s, so that a process keeps to one writer. Each Open needs its Close.
 func Shared(s *Store) Database { return Database{shared: s} }
+
+// OnlyRead marks a database that will not be changed, so that it may be in a read-only folder.
+func OnlyRead(database Database) Database {
+	database.onlyRead = true
+	return database
+}
 
 // WithSkew lets a test move the database's clock ahead.
 func WithSkew(database Database, skew func() time.Duration) Database {
@@ -98,9 +119,11 @@ type Reader struct {
 // through [Store.Write].
 type Store struct {
 	Reader
-	writer *sql.DB
-	key    auditlog.Key
-	jobs   chan *job
+	writer     *sql.DB
+	listen     func(ctx context.Context, hint func(size int64))
+	afterClose func() error
+	key        auditlog.Key
+	jobs       chan *job
 
 	// Only the writer's goroutine touches these three.
 	writing    *connection
@@ -112,6 +135,7 @@ type Store struct {
 	// followed is how far into the log the watchers have been told.
 	followed atomic.Int64
 	observer atomic.Pointer[Observer]
+	warnTo   atomic.Pointer[Warn]
 
 	refusals refusalLimits
 	// lastWriteFailed is about the database, and not about a write that failed for a reason of its own.
@@ -165,7 +189,7 @@ func (s *Store) start(ctx context.Context, keyFile string) error {
 
 // Inspect opens an existing store for reading only, which needs no signing key.
 func Inspect(ctx context.Context, database Database) (reader Reader, closeStore func() error, err error) {
-	s, err := connect(ctx, database)
+	s, err := connect(ctx, OnlyRead(database))
 	if err != nil {
 		return Reader{}, nil, err
 	}
@@ -179,18 +203,24 @@ func connect(ctx context.Context, database Database) (*Store, error) {
 	if database.driver.Connect == nil {
 		return nil, errors.New("no database was given: use sqlite.File or postgres.URL")
 	}
-	writer, readers, err := database.driver.Connect(ctx)
+	s := &Store{stop: func() {}}
+	pools, err := database.driver.Connect(ctx, s.warn)
+	if err != nil && database.onlyRead && database.driver.ConnectReadOnly != nil {
+		pools, err = database.driver.ConnectReadOnly(err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the database: %w", err)
 	}
-	reader := Reader{
-		db:         withStatements(readers, database.driver),
-		readers:    readers,
+	s.Reader = Reader{
+		db:         withStatements(pools.Readers, database.driver),
+		readers:    pools.Readers,
 		database:   database,
 		clockAhead: new(atomic.Int64),
 		decoded:    new(decodeCache),
 	}
-	s := &Store{Reader: reader, writer: writer, stop: func() {}}
+	s.writer = pools.Writer
+	s.listen = pools.Listen
+	s.afterClose = pools.AfterClose
 	s.users.Store(1)
 	return s, nil
 }
@@ -204,7 +234,13 @@ func (s *Store) Close() error {
 	s.stop()
 	s.background.Wait()
 	s.discardConnection()
-	return errors.Join(s.readers.Close(), s.writer.Close())
+	if err := errors.Join(s.readers.Close(), s.writer.Close()); err != nil {
+		return err
+	}
+	if s.afterClose != nil {
+		return s.afterClose()
+	}
+	return nil
 }
 
 // Now is the time on the clock that all of the database's nodes share. A write goes by [Tx.Time] instead, which is

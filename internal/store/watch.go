@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"log/slog"
 	"maps"
 	"slices"
 	"sync"
@@ -97,13 +98,13 @@ func signalOnce(signals chan Signal, signal Signal) {
 // not with the number of watchers.
 func (s *Store) followOthers(ctx context.Context) {
 	hinted := make(chan Signal, 1)
-	if listen := s.database.driver.Listen; listen != nil {
+	if s.listen != nil {
 		hint := func(size int64) {
 			if size > s.followed.Load() {
 				signalOnce(hinted, nil)
 			}
 		}
-		s.background.Go(func() { listen(ctx, hint) })
+		s.background.Go(func() { s.listen(ctx, hint) })
 	}
 	poll := time.NewTicker(s.database.driver.Poll)
 	defer poll.Stop()
@@ -141,6 +142,18 @@ func (s *Store) followLog(ctx context.Context) error {
 	}
 	s.followed.CompareAndSwap(seen, size)
 	return nil
+}
+
+// WarnTo sends the store's warnings to warn, in place of [slog.Default].
+func (s *Store) WarnTo(warn Warn) { s.warnTo.Store(&warn) }
+
+func (s *Store) warn(message string, err error) {
+	warn := s.warnTo.Load()
+	if warn == nil {
+		slog.Error(message, "error", err)
+		return
+	}
+	(*warn)(message, err)
 }
 
 // An Observer hears of this process's proposals and refusals. It runs in the writer, so it must never wait for

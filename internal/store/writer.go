@@ -20,10 +20,14 @@ import (
 const (
 	maxBatch     = 128
 	batchTimeout = 30 * time.Second
+	// queueTimeout bounds the wait for the writer, which grows with the queue while each batch runs out of time.
+	queueTimeout = 2 * batchTimeout
 )
 
 // ErrClosed means that a write was not begun.
 var ErrClosed = errors.New("the database is closed")
+
+var errQueueTimeout = errors.New("the write was not begun, because those before it are waiting for the database")
 
 // A job is one caller's write.
 type job struct {
@@ -67,6 +71,8 @@ func (s *Store) submit(ctx context.Context, j *job) error {
 		return <-j.done
 	case <-ctx.Done():
 		return ctx.Err()
+	case <-time.After(queueTimeout):
+		return errQueueTimeout
 	case <-s.stopped:
 		return ErrClosed
 	}
@@ -182,8 +188,14 @@ func (s *Store) CheckWritable(ctx context.Context) error {
 }
 
 // retryInHalves is for a batch that failed before its commit, so that nothing of it is stored. Halving goes on until
-// each failure is the fault of one job.
+// each failure is the fault of one job. A batch that ran out of time is not halved, since each part would wait
+// as long.
 func (s *Store) retryInHalves(ctx context.Context, b *batch, err error) {
+	if errors.Is(err, context.DeadlineExceeded) {
+		s.lastWriteFailed.Store(true)
+		b.answer(err)
+		return
+	}
 	if len(b.jobs) == 1 {
 		b.answer(err)
 		return
