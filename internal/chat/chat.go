@@ -91,7 +91,7 @@ func (c *Conversation) answerCalls(ctx context.Context, reply mandapi.Reply) (fa
 		default:
 			result, failure = c.propose(ctx, call, reply.Text)
 		}
-		c.history = append(c.history, mandapi.ToolResult(call, result))
+		c.history = append(c.history, chatwire.ToolResult(call, result))
 	}
 	return failure
 }

@@ -5,8 +5,14 @@ package chatwire
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/rand"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -85,6 +91,49 @@ func (o Object) List(name string) (members []Object) {
 // Set replaces a member.
 func (o Object) Set(name string, value any) { o[name] = Encode(value) }
 
+// FillFrom adds the members of other that o lacks.
+func (o Object) FillFrom(other Object) {
+	for name, value := range other {
+		if !o.Has(name) {
+			o[name] = value
+		}
+	}
+}
+
+// Sum adds up two counts of usage, number by number and at any depth. Other values are taken from the later one.
+func Sum(earlier, later Object) Object {
+	sum := Object{}
+	maps.Copy(sum, later)
+	for name, value := range earlier {
+		if !sum.Has(name) {
+			sum[name] = value
+			continue
+		}
+		if inner := Parse(value); inner != nil {
+			sum.Set(name, Sum(inner, sum.Object(name)))
+			continue
+		}
+		first, firstErr := strconv.ParseFloat(string(value), 64)
+		second, secondErr := strconv.ParseFloat(string(sum[name]), 64)
+		if total := Encode(first + second); firstErr == nil && secondErr == nil && json.Valid(total) {
+			sum[name] = total
+		}
+	}
+	return sum
+}
+
+// ProviderTools returns the fields of a request that start tools which the provider runs, without being in "tools".
+func ProviderTools(request Object) []string {
+	var names []string
+	for _, name := range []string{"web_search_options", "mcp_servers", "enable_search", "search_parameters", "plugins"} {
+		// Even empty options turn a search on.
+		if request.Filled(name) || Parse(request[name]) != nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Message returns a message that has only text.
 func Message(role, content string) Object {
 	return Object{"role": Encode(role), "content": Encode(content)}
@@ -103,6 +152,40 @@ func Prose(message Object) string {
 // IsCutOff reports whether the model was stopped, so that no call can be trusted to be whole.
 func IsCutOff(finishReason string) bool {
 	return finishReason == "length" || finishReason == "content_filter"
+}
+
+// completeReasons are the finish reasons of a model that has said all that it meant to. Gateways pass on those of
+// other protocols.
+var completeReasons = []string{
+	"stop", "tool_calls", "tool_call", "function_call", "tool_use", "end_turn", "stop_sequence", "eos", "eos_token",
+}
+
+func isComplete(finishReason string) bool {
+	return slices.Contains(completeReasons, strings.ToLower(finishReason))
+}
+
+// ReportsError takes a reply, a chunk or a choice.
+func ReportsError(part Object) bool {
+	return part.Filled("error") || part.Text("finish_reason") == "error"
+}
+
+// CheckComplete returns an error if a message has calls that may lack their end, and is not known to be cut off.
+func CheckComplete(message Object, finishReason string) error {
+	calls := message.List("tool_calls")
+	if len(calls) == 0 || IsCutOff(finishReason) || isComplete(finishReason) {
+		return nil
+	}
+	if finishReason != "" {
+		return fmt.Errorf("the model stopped for the reason %.64q, which may have left its calls incomplete", finishReason)
+	}
+	// A gateway may drop the reason from a good stream, and may also end one properly after its own upstream has
+	// died. So only the arguments can show that a call is whole.
+	for _, call := range calls {
+		if !json.Valid([]byte(argumentText(call.Object("function")))) {
+			return errors.New("the model's reply broke off in the middle of a call")
+		}
+	}
+	return nil
 }
 
 // A Call is what the model asks for, unchecked.
@@ -144,6 +227,43 @@ func WriteCall(raw Object, call Call) Object {
 	raw.Set("id", call.ID)
 	raw.Set("type", "function")
 	return raw
+}
+
+// Replay returns the model's message in the form that every provider takes back, with the fields that Visto does not
+// know. It also returns the calls, each with an id that is unique within the message.
+func Replay(original Object) (message Object, calls []Call) {
+	message = maps.Clone(original)
+	message.Set("role", "assistant")
+	var entries []Object
+	taken := map[string]bool{"": true}
+	for _, entry := range message.List("tool_calls") {
+		call := ReadCall(entry)
+		if taken[call.ID] {
+			call.ID = "call_" + rand.Text()
+		}
+		taken[call.ID] = true
+		calls = append(calls, call)
+
+		// A call without a name, or whose arguments are not an object, would have the whole conversation refused.
+		call.Name = cmp.Or(call.Name, "unnamed")
+		if Parse(call.Arguments) == nil {
+			call.Arguments = []byte("{}")
+		}
+		entries = append(entries, WriteCall(entry, call))
+	}
+	// Some providers refuse the empty list that they sent themselves.
+	delete(message, "tool_calls")
+	if len(entries) > 0 {
+		message.Set("tool_calls", entries)
+	}
+	return message, calls
+}
+
+// ToolResult answers a call. A provider refuses a conversation in which one is unanswered.
+func ToolResult(call Call, content string) Object {
+	message := Message("tool", content)
+	message.Set("tool_call_id", call.ID)
+	return message
 }
 
 // Done is the data of a stream's last event.

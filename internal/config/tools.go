@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/visto/visto/internal/chatwire"
 	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/schema"
@@ -15,11 +16,15 @@ const toolsHeading = `# Each call to one of these tools waits for a person. Afte
 
 proxy:
   passthrough: %s  # name read-only tools here, and delete their actions: neither gated nor recorded
+  replies: model  # the model words a wait or a refusal; "fixed" gives a set text, which cannot be misreported
+  context: 10  # approvers see the conversation's last messages, which are stored; 0 stores none
 
 # An action may also have, for example: approval: {groups: [support], editable: [amount], run_within: 24h}
 
 actions:
 `
+
+const passesThrough = ": the provider runs this itself, so it passes through"
 
 // FromTools writes a configuration with a claim action for each of an application's tools.
 // The notes say what it could not take as it was.
@@ -30,6 +35,10 @@ func FromTools(source []byte) (text []byte, notes []string, err error) {
 	}
 	var actions []string
 	passthrough := []string{}
+	for _, field := range chatwire.ProviderTools(chatwire.Parse(source)) {
+		passthrough = append(passthrough, field)
+		notes = append(notes, field+passesThrough)
+	}
 	for i, tool := range tools {
 		function, _ := tool.(map[string]any)
 		if wrapped, ok := function["function"].(map[string]any); ok {
@@ -39,7 +48,7 @@ func FromTools(source []byte) (text []byte, notes []string, err error) {
 		toolType, _ := function["type"].(string)
 		if name == "" && toolType != "" && toolType != "function" && toolType != "custom" {
 			passthrough = append(passthrough, toolType)
-			notes = append(notes, toolType+": the provider runs this itself, so it passes through")
+			notes = append(notes, toolType+passesThrough)
 			continue
 		}
 		if err := lifecycle.CheckActionName(name); err != nil {

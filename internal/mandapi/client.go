@@ -12,6 +12,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -85,7 +86,10 @@ func Key(text string) (string, error) {
 	return key, nil
 }
 
-// BaseURL returns the address that ends in /v1, however the base was written.
+// versioned matches a path that names its version, such as /v1, /api/paas/v4 or /v1beta/openai.
+var versioned = regexp.MustCompile(`/v\d+((alpha|beta)\d*)?(/(.+/)?(openai|compat|openapi))?$`)
+
+// BaseURL returns the address below which the routes are. It adds /v1 unless the base names a version.
 func BaseURL(text string) (*url.URL, error) {
 	base, err := url.Parse(cmp.Or(strings.TrimSpace(text), DefaultBaseURL))
 	if err != nil || !isPlainAddress(base) {
@@ -93,7 +97,10 @@ func BaseURL(text string) (*url.URL, error) {
 			DefaultBaseURL)
 	}
 	base.Path = strings.TrimRight(base.Path, "/")
-	base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/chat/completions"), "/v1") + "/v1"
+	base.Path = strings.TrimSuffix(base.Path, "/chat/completions")
+	if !versioned.MatchString(base.Path) {
+		base.Path += "/v1"
+	}
 	return base, nil
 }
 

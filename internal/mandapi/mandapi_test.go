@@ -30,6 +30,14 @@ func TestEveryWayToWriteTheBase(t *testing.T) {
 			}
 		}
 	}
+	for _, path := range []string{"/api/paas/v4", "/v1beta/openai", "/v1/openai", "/v1/account/gateway/compat"} {
+		for _, suffix := range []string{"", "/", "/chat/completions"} {
+			base := "https://example.com" + path
+			if got, err := mandapi.BaseURL(base + suffix); err != nil || got.String() != base {
+				t.Errorf("%q gave %v, %v", base+suffix, got, err)
+			}
+		}
+	}
 	for _, bad := range []string{"example.com", "https://user:password@example.com", "ftp://example.com"} {
 		if _, err := mandapi.BaseURL(bad); err == nil || strings.Contains(err.Error(), bad) {
 			t.Errorf("%q gave %v", bad, err)
@@ -80,6 +88,18 @@ func TestStreamsAreAssembled(t *testing.T) {
 			fragment("0", "", "f", ``),
 			fragment("0", "", "", `{"a":2}`),
 		},
+		"the name in an empty last fragment": {
+			fragment("0", "x", "f", `{"a"`),
+			fragment("0", "", "f", `:1}`),
+			fragment("0", "", "f", ``),
+			fragment("1", "y", "f", `{"a":2}`),
+			fragment("1", "", "f", ` `),
+		},
+		"the whole call again": {
+			fragment("0", "x", "f", `{"a":1}`),
+			fragment("0", "x", "f", `{"a":1}`),
+			fragment("1", "y", "f", `{"a":2}`),
+		},
 		"all repeated": {
 			fragment("0", "x", "f", `{"a"`),
 			fragment("0", "x", "f", `:1}`),
@@ -99,5 +119,23 @@ func TestStreamsAreAssembled(t *testing.T) {
 	unfinished := `data: {"choices":[{"delta":` + fragment("0", "x", "f", "") + "}]}\n\n"
 	if _, err := complete(t, mandapitest.Raw(http.StatusOK, unfinished)); err == nil {
 		t.Error("a stream that broke off was used")
+	}
+	if _, err := complete(t, mandapitest.Stream(fragment("0", "x", "f", ""))); err == nil {
+		t.Error("a stream that ended after the name was used")
+	}
+	paused := mandapitest.Message("pause_turn", `"tool_calls":[`+mandapitest.Call("x", "f", "{}")+`]`)
+	if _, err := complete(t, paused); err == nil {
+		t.Error("a reply with an unknown stop reason was used")
+	}
+}
+
+func TestAssemblyTakesNoMoreWorkForLaterDeltas(t *testing.T) {
+	delta := chatwire.Parse([]byte(`{"reasoning_details":[{"text":"hmm"}]}`))
+	var assembly chatwire.Assembly
+	add := func() { assembly.Add(delta, "") }
+	early := testing.AllocsPerRun(99, add)
+	late := testing.AllocsPerRun(899, add)
+	if kept := len(assembly.Message().List("reasoning_details")); late > 2*early || kept != 1000 {
+		t.Errorf("a delta takes %v allocations at first and %v later, and %d are kept", early, late, kept)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,13 +22,6 @@ type Message = chatwire.Object
 
 // A Call has an id that pairs it with its result, and is unique within its reply.
 type Call = chatwire.Call
-
-// ToolResult answers a call. A provider refuses a conversation in which one is unanswered.
-func ToolResult(call Call, content string) Message {
-	message := chatwire.Message("tool", content)
-	message.Set("tool_call_id", call.ID)
-	return message
-}
 
 // A Reply is the model's turn.
 type Reply struct {
@@ -54,20 +46,19 @@ func (c *Client) read(answer response) (Reply, error) {
 	case !bytes.HasPrefix(body, []byte("{")) && bytes.Contains(body, []byte("data:")):
 		return c.readStream(body)
 	}
-	choice, err := c.firstChoice(body)
+	choice, err := c.onlyChoice(body)
 	if err != nil {
 		return Reply{}, err
 	}
 	if !choice.Has("message") {
 		return Reply{}, errors.New("MandAPI's reply has no message in it")
 	}
-	return newReply(choice.Object("message"), choice.Text("finish_reason")), nil
+	return newReply(choice.Object("message"), choice.Text("finish_reason"))
 }
 
 // readStream puts together a reply that came as server-sent events.
 func (c *Client) readStream(body []byte) (Reply, error) {
 	var whole chatwire.Assembly
-	var finishReason string
 	var done bool
 	for event, err := range sse.Read(bytes.NewReader(body), maxReply) {
 		if err != nil {
@@ -80,74 +71,46 @@ func (c *Client) readStream(body []byte) (Reply, error) {
 		if done || !json.Valid(event.Data) {
 			break
 		}
-		choice, err := c.firstChoice(event.Data)
+		choice, err := c.onlyChoice(event.Data)
 		if err != nil {
 			return Reply{}, err
 		}
-		whole.Add(choice.Object("delta"))
-		finishReason = cmp.Or(choice.Text("finish_reason"), finishReason)
+		whole.Add(choice.Object("delta"), choice.Text("finish_reason"))
 	}
-	if !done && finishReason == "" {
+	if !done && whole.FinishReason() == "" {
 		return Reply{}, errors.New("MandAPI's reply broke off before its end, so nothing in it was used")
 	}
-	return newReply(whole.Message(), finishReason), nil
+	return newReply(whole.Message(), whole.FinishReason())
 }
 
-// firstChoice also finds the errors that come with status 200.
-func (c *Client) firstChoice(body []byte) (chatwire.Object, error) {
+// onlyChoice returns the one choice that was asked for, even if it came as several. It also finds the errors that come
+// with status 200.
+func (c *Client) onlyChoice(body []byte) (chatwire.Object, error) {
 	var envelope chatwire.Object
 	if err := json.Unmarshal(body, &envelope); err != nil {
 		return nil, c.wrongAddress("text that is not JSON")
 	}
-	choice := chatwire.Object{}
-	if choices := envelope.List("choices"); len(choices) > 0 {
-		choice = choices[0]
-	}
-	for _, part := range []chatwire.Object{envelope, choice} {
-		if part.Filled("error") || part.Text("finish_reason") == "error" {
+	choices := envelope.List("choices")
+	for _, part := range append([]chatwire.Object{envelope}, choices...) {
+		if chatwire.ReportsError(part) {
 			encoded, _ := json.Marshal(chatwire.Object{"error": part["error"]})
 			return nil, c.explain(http.StatusOK, errorIn(encoded))
 		}
 	}
-	return choice, nil
+	return chatwire.JoinChoices(choices), nil
 }
 
 // newReply goes by the calls that are there, whatever the finish reason says of them.
-func newReply(message Message, finishReason string) Reply {
+func newReply(message Message, finishReason string) (Reply, error) {
+	if err := chatwire.CheckComplete(message, finishReason); err != nil {
+		return Reply{}, fmt.Errorf("%w, so nothing in it was used", err)
+	}
 	reply := Reply{
-		Text:    cmp.Or(chatwire.Prose(message), message.Text("refusal")),
-		CutOff:  chatwire.IsCutOff(finishReason),
-		Message: message,
+		Text:   cmp.Or(chatwire.Prose(message), message.Text("refusal")),
+		CutOff: chatwire.IsCutOff(finishReason),
 	}
-	message.Set("role", "assistant")
-
-	var replayed []chatwire.Object
-	taken := map[string]bool{"": true}
-	for _, raw := range message.List("tool_calls") {
-		call := chatwire.ReadCall(raw)
-		if taken[call.ID] {
-			call.ID = "call_" + rand.Text()
-		}
-		taken[call.ID] = true
-		reply.Calls = append(reply.Calls, call)
-		replayed = append(replayed, replay(raw, call))
-	}
-	// Some providers refuse the empty list that they sent themselves.
-	delete(message, "tool_calls")
-	if len(replayed) > 0 {
-		message.Set("tool_calls", replayed)
-	}
-	return reply
-}
-
-// replay gives a call the form that every provider takes back. Arguments that
-// are not an object would have the whole conversation refused.
-func replay(raw chatwire.Object, call Call) chatwire.Object {
-	call.Name = cmp.Or(call.Name, "unnamed")
-	if chatwire.Parse(call.Arguments) == nil {
-		call.Arguments = []byte("{}")
-	}
-	return chatwire.WriteCall(raw, call)
+	reply.Message, reply.Calls = chatwire.Replay(message)
+	return reply, nil
 }
 
 const maxQuoted = 500

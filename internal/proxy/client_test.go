@@ -26,11 +26,12 @@ type message struct {
 }
 
 type toolCall struct {
-	Index    int             `json:"index,omitempty"`
-	ID       string          `json:"id"`
-	Type     string          `json:"type"`
-	Extra    json.RawMessage `json:"extra,omitempty"`
-	Function struct {
+	Index     int             `json:"index,omitempty"`
+	ID        string          `json:"id"`
+	Type      string          `json:"type"`
+	Extra     json.RawMessage `json:"extra,omitempty"`
+	Signature json.RawMessage `json:"extra_content,omitempty"`
+	Function  struct {
 		Name      string `json:"name"`
 		Arguments string `json:"arguments"`
 	} `json:"function"`
@@ -144,4 +145,11 @@ func streamedAndNot(t *testing.T, test func(t *testing.T, streamed bool, stream 
 	t.Parallel()
 	t.Run("whole", func(t *testing.T) { test(t, false, "") })
 	t.Run("streamed", func(t *testing.T) { test(t, true, `"stream": true, `) })
+}
+
+// restartWith restarts the service with more keys under "proxy", and more lines.
+func restartWith(s *testkit.Service, proxyKeys string, lines ...string) {
+	s.T.Helper()
+	s.Write("visto.yaml", strings.Replace(s.Config, "proxy: {", "proxy: {"+proxyKeys+", ", 1)+strings.Join(lines, "\n"))
+	s.Restart()
 }

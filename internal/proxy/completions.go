@@ -2,37 +2,32 @@ package proxy
 
 import (
 	"bytes"
-	"cmp"
-	"errors"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/chatwire"
 	"github.com/visto/visto/internal/sse"
 	"github.com/visto/visto/internal/toolcall"
 )
 
-// chatCompletions is the dialect of POST /v1/chat/completions.
+// chatCompletions is the dialect of POST /v1/chat/completions. This file has its requests and errors.
 type chatCompletions struct{}
 
-func (chatCompletions) readRequest(body []byte) (request, bool) {
-	fields := chatwire.Parse(body)
-	return &chatRequest{body: body, fields: fields}, fields != nil
+func (chatCompletions) readRequest(body []byte, fields chatwire.Object) request {
+	return &chatRequest{body: body, fields: fields}
 }
 
-func (chatCompletions) readReply(body []byte) (wholeReply, bool) {
-	fields := chatwire.Parse(body)
-	return &chatReply{fields: fields, choices: fields.List("choices")}, fields != nil
-}
-
-func (chatCompletions) newStream() streamedReply { return &chatStream{} }
+func (chatCompletions) keepAlive() []byte { return []byte(": keep-alive\n\n") }
 
 func (chatCompletions) errorBody(failure apiError) []byte {
 	details := map[string]any{"message": failure.message, "type": "visto_error", "param": nil, "code": failure.code}
-	return chatwire.Encode(map[string]any{"error": details})
+	body := map[string]any{"error": details}
+	if failure.state != nil {
+		body["visto"] = failure.state
+	}
+	return chatwire.Encode(body)
 }
 
 func (d chatCompletions) errorEvent(failure apiError) []byte {
@@ -60,7 +55,7 @@ func (r *chatRequest) tools() ([]toolcall.Tool, error) {
 			`Visto does not gate the old "functions" field: offer them as "tools"`)
 	}
 	offered := r.fields.List("tools")
-	if len(offered) > 0 && r.fields.Filled("n") && string(r.fields["n"]) != "1" {
+	if len(offered) > 0 && r.wantsSeveral() {
 		return nil, badRequest("unsupported_choices",
 			`with tools, "n" must be 1: the application could act on any of the choices`)
 	}
@@ -77,376 +72,154 @@ func (r *chatRequest) tools() ([]toolcall.Tool, error) {
 			tools = append(tools, toolcall.Tool{Name: kind, ProviderRuns: true})
 		}
 	}
+	for _, field := range chatwire.ProviderTools(r.fields) {
+		tools = append(tools, toolcall.Tool{Name: field, ProviderRuns: true})
+	}
 	return tools, nil
 }
 
-func (r *chatRequest) customer() string { return cmp.Or(r.idIn("user"), r.idIn("safety_identifier")) }
-
-// idIn also takes an id that is not a string, such as a number.
-func (r *chatRequest) idIn(field string) string {
-	if r.fields.Has(field) && r.fields[field][0] != '"' {
-		return string(r.fields[field])
-	}
-	return r.fields.Text(field)
-}
-
-func (r *chatRequest) mayHaveResults() bool { return bytes.Contains(r.body, []byte(`"tool_call_id"`)) }
-
-func (r *chatRequest) history() toolcall.History {
-	var history toolcall.History
-	messages := r.messages()
-	latestCalls := -1
-	for i, message := range messages {
-		role := message.Text("role")
-		history.EndsWithResult = role == "tool"
-		if role != "assistant" {
-			continue
-		}
-		history.AssistantTexts = append(history.AssistantTexts, chatwire.Prose(message))
-		if message.Filled("tool_calls") {
-			latestCalls = i
-		}
-	}
-	if latestCalls >= 0 {
-		history.Results = chatResults(messages[latestCalls], messages[latestCalls+1:])
-	}
-	return history
-}
-
-// chatResults pairs each call in a message with the first of the later messages that answers it.
-func chatResults(message chatwire.Object, later []chatwire.Object) []toolcall.Result {
-	var results []toolcall.Result
-	for _, entry := range message.List("tool_calls") {
-		call := chatwire.ReadCall(entry)
-		at := slices.IndexFunc(later, func(answer chatwire.Object) bool {
-			return answer.Text("role") == "tool" && answer.Text("tool_call_id") == call.ID
-		})
-		if at < 0 {
-			continue
-		}
-		output := []byte(chatwire.Prose(later[at]))
-		if len(output) == 0 && later[at].Filled("content") {
-			output = later[at]["content"]
-		}
-		results = append(results, toolcall.Result{CallID: call.ID, Name: call.Name, Output: output})
-	}
-	return results
+func (r *chatRequest) wantsSeveral() bool {
+	return r.fields.Filled("n") && string(r.fields["n"]) != "1"
 }
 
 func (r *chatRequest) wantsStream() bool { return r.fields.Filled("stream") }
 
-func (r *chatRequest) allowsText() bool {
-	mode := r.fields.Text("tool_choice")
-	choice := r.fields.Object("tool_choice")
-	forcesCall := mode == "required" || mode == "any" ||
-		choice.Has("function") || choice.Object("allowed_tools").Text("mode") == "required"
-	wantsJSON := strings.HasPrefix(r.fields.Object("response_format").Text("type"), "json")
-	return !forcesCall && !wantsJSON
+func (r *chatRequest) wantsJSON() bool {
+	return strings.HasPrefix(r.fields.Object("response_format").Text("type"), "json")
 }
 
-// withNews puts the news after the leading system messages, since some providers take one nowhere else.
-func (r *chatRequest) withNews(news string) []byte {
-	messages := slices.Clone(r.messages())
-	start := slices.IndexFunc(messages, func(message chatwire.Object) bool {
+func (r *chatRequest) forcesCall() bool {
+	mode := r.fields.Text("tool_choice")
+	choice := r.fields.Object("tool_choice")
+	return mode == "required" || mode == "any" ||
+		choice.Has("function") || choice.Object("allowed_tools").Text("mode") == "required"
+}
+
+func (r *chatRequest) readReply(body []byte) (wholeReply, bool) {
+	fields := chatwire.Parse(body)
+	return &chatReply{wantsSeveral: r.wantsSeveral(), fields: fields, choices: fields.List("choices")}, fields != nil
+}
+
+func (r *chatRequest) newStream() streamedReply { return &chatStream{wantsSeveral: r.wantsSeveral()} }
+
+func (r *chatRequest) mayHaveResults() bool { return bytes.Contains(r.body, []byte(`"tool_call_id"`)) }
+
+func (r *chatRequest) history(withMessages bool) toolcall.History {
+	var history toolcall.History
+	// latest is where the calls of the last message that has any begin.
+	latest := 0
+	for _, message := range r.messages() {
 		role := message.Text("role")
-		return role != "system" && role != "developer"
-	})
+		history.EndsWithResult = role == "tool"
+		if role == "assistant" {
+			history.AssistantTexts = append(history.AssistantTexts, chatwire.Prose(message))
+		}
+		if role == "assistant" && message.Filled("tool_calls") {
+			latest = len(history.Calls)
+			history.Calls = append(history.Calls, readPastCalls(message)...)
+		}
+		if role == "tool" {
+			addResult(history.Calls, message)
+		}
+		if withMessages && (role == "user" || role == "assistant" || role == "tool") {
+			history.Messages = append(history.Messages, approval.ContextMessage{Role: role, Text: chatwire.Prose(message)})
+		}
+	}
+	for i := latest; i < len(history.Calls); i++ {
+		history.Calls[i].Latest = true
+	}
+	return history
+}
+
+func readPastCalls(message chatwire.Object) []toolcall.PastCall {
+	var calls []toolcall.PastCall
+	for _, entry := range message.List("tool_calls") {
+		read := chatwire.ReadCall(entry)
+		call := toolcall.Call{ID: read.ID, Name: read.Name, Arguments: read.Arguments}
+		calls = append(calls, toolcall.PastCall{Call: call})
+	}
+	return calls
+}
+
+// addResult gives a tool's message to the newest call with its id, unless that has a result already.
+func addResult(calls []toolcall.PastCall, message chatwire.Object) {
+	id := message.Text("tool_call_id")
+	for i, call := range slices.Backward(calls) {
+		if call.ID != id {
+			continue
+		}
+		output := []byte(chatwire.Prose(message))
+		if len(output) == 0 && message.Filled("content") {
+			output = message["content"]
+		}
+		if call.Result == nil {
+			calls[i].Result = &toolcall.Result{Output: output}
+		}
+		return
+	}
+}
+
+func (r *chatRequest) encode(with changes) []byte {
+	var messages []chatwire.Object
+	for _, message := range r.messages() {
+		messages = append(messages, withProviderIDs(message, with.providerIDs))
+	}
+	if with.news != "" {
+		messages = withNews(messages, with.news)
+	}
+	for _, round := range with.rounds {
+		message, calls := chatwire.Replay(round.message)
+		messages = append(messages, message)
+		for i, call := range calls {
+			messages = append(messages, chatwire.ToolResult(call, round.answers[i]))
+		}
+	}
 	fields := maps.Clone(r.fields)
-	fields.Set("messages", slices.Insert(messages, max(start, 0), chatwire.Message("system", news)))
+	fields.Set("messages", messages)
 	return chatwire.Encode(fields)
 }
 
-var errSeveralChoices = badReply("MandAPI's reply has tool calls among several choices, so none was used")
-
-// carriesCalls takes a message or a delta.
-func carriesCalls(message chatwire.Object) bool {
-	return message.Filled("tool_calls") || message.Filled("function_call")
-}
-
-func removeCalls(message chatwire.Object) {
-	delete(message, "tool_calls")
-	delete(message, "function_call")
-}
-
-func reportsError(choice chatwire.Object) bool {
-	return choice.Filled("error") || choice.Text("finish_reason") == "error"
-}
-
-// readChatCalls reads a message that came whole or was assembled from a stream.
-func readChatCalls(message chatwire.Object, finishReason string) toolcall.Reply {
-	reply := toolcall.Reply{Text: chatwire.Prose(message), CutOff: chatwire.IsCutOff(finishReason)}
-	if message.Filled("function_call") {
-		reply.Unsupported = errors.New("the model's reply had a function_call")
+// withProviderIDs returns a copy of a message, with the ids of its calls or of its result replaced.
+func withProviderIDs(original chatwire.Object, ids map[string]string) chatwire.Object {
+	message := maps.Clone(original)
+	if len(ids) == 0 {
+		return message
 	}
-	for _, entry := range message.List("tool_calls") {
-		call := chatwire.ReadCall(entry)
-		reply.Calls = append(reply.Calls, toolcall.Call{
-			ID:        call.ID,
-			Name:      call.Name,
-			Arguments: call.Arguments,
-			Ambiguous: entry.Filled("custom"),
-		})
+	if id, ok := ids[message.Text("tool_call_id")]; ok {
+		message.Set("tool_call_id", id)
 	}
-	return reply
-}
-
-// writeChatCalls returns the entries of tool_calls for the released calls of a message. Each keeps the fields that
-// Visto does not know, such as the provider's signature.
-func writeChatCalls(message chatwire.Object, released []toolcall.Released) []chatwire.Object {
-	original := message.List("tool_calls")
-	var entries []chatwire.Object
-	for _, call := range released {
-		entry := original[call.Index]
-		if call.Claimed {
-			delete(entry, "custom")
-			entry = chatwire.WriteCall(entry, chatwire.Call{ID: call.ID, Name: call.Name, Arguments: call.Arguments})
-		} else if call.ID != entry.Text("id") {
-			entry.Set("id", call.ID)
+	entries := message.List("tool_calls")
+	for _, entry := range entries {
+		if id, ok := ids[entry.Text("id")]; ok {
+			entry.Set("id", id)
 		}
-		entries = append(entries, entry)
 	}
-	return entries
-}
-
-func finishReasonWith(with replacement, original string) string {
-	switch {
-	case len(with.calls) > 0:
-		return "tool_calls"
-	case chatwire.IsCutOff(original):
-		return original
-	default:
-		return "stop"
-	}
-}
-
-// A chatReply is a [wholeReply] in chat completions. A client may read a choice's delta as well as its message, so
-// both are searched for calls.
-type chatReply struct {
-	fields  chatwire.Object
-	choices []chatwire.Object
-}
-
-func (r *chatReply) texts() []toolcall.Text {
-	var texts []toolcall.Text
-	for i, choice := range r.choices {
-		texts = append(texts, toolcall.Text{Part: strconv.Itoa(i), Fragment: chatwire.Prose(choice.Object("message"))})
-	}
-	return texts
-}
-
-func (r *chatReply) hasCalls() bool {
-	return slices.ContainsFunc(r.choices, func(choice chatwire.Object) bool {
-		return carriesCalls(choice.Object("message")) || carriesCalls(choice.Object("delta"))
-	})
-}
-
-func (r *chatReply) calls() (replyCalls, error) {
-	if len(r.choices) > 1 {
-		return replyCalls{}, errSeveralChoices
-	}
-	choice := r.choices[0]
-	found := replyCalls{
-		Reply:     readChatCalls(choice.Object("message"), choice.Text("finish_reason")),
-		irregular: carriesCalls(choice.Object("delta")),
-	}
-	if r.fields.Filled("error") || reportsError(choice) {
-		found.failure = badReply("MandAPI reported an error beside its tool calls, so none was used")
-	}
-	return found, nil
-}
-
-func (r *chatReply) rewrite(with replacement) []byte {
-	choice := r.choices[0]
-	if choice.Has("delta") {
-		delta := choice.Object("delta")
-		removeCalls(delta)
-		choice.Set("delta", delta)
-	}
-	message := choice.Object("message")
-	entries := writeChatCalls(message, with.calls)
-	removeCalls(message)
 	if len(entries) > 0 {
 		message.Set("tool_calls", entries)
+	}
+	return message
+}
+
+// withNews adds the news to the end of the application's instructions. It adds a system message only if there is none,
+// since some providers take no second one.
+func withNews(messages []chatwire.Object, news string) []chatwire.Object {
+	instructs := func(message chatwire.Object) bool {
+		role := message.Text("role")
+		return role == "system" || role == "developer"
+	}
+	at := slices.IndexFunc(messages, instructs)
+	if at < 0 {
+		return slices.Insert(messages, 0, chatwire.Message("system", news))
+	}
+	for at+1 < len(messages) && instructs(messages[at+1]) {
+		at++
+	}
+	message := messages[at]
+	if parts := message.List("content"); len(parts) > 0 {
+		part := chatwire.Object{"type": chatwire.Encode("text"), "text": chatwire.Encode("\n\n" + news)}
+		message.Set("content", append(parts, part))
 	} else {
-		message.Set("content", with.text)
+		message.Set("content", message.Text("content")+"\n\n"+news)
 	}
-	choice.Set("message", message)
-	choice.Set("finish_reason", finishReasonWith(with, choice.Text("finish_reason")))
-	r.fields.Set("choices", r.choices)
-	return chatwire.Encode(r.fields)
-}
-
-// A chatStream is a [streamedReply] in chat completions. Each event's data is a chunk, which has a delta of the
-// message for each choice.
-type chatStream struct {
-	assembly     chatwire.Assembly
-	finishReason string
-	done         bool
-	// held is set from the first event that has a call, or might have one.
-	held bool
-	// textSent is set if the customer got text before that event.
-	textSent bool
-	hasRole  bool
-	// callsInMessage is set if calls came in a choice's message and not in its delta.
-	callsInMessage bool
-	// failure is why the calls cannot be used.
-	failure  error
-	reported *providerError
-}
-
-// mayHideCall matches text in which a client might find a call: the names of the fields that hold one, an escape that
-// could spell those names, and the start of a chunk.
-var mayHideCall = regexp.MustCompile(`tool_calls|function_call|\\u00|data:\s*\{`)
-
-func (s *chatStream) add(event sse.Event) eventInfo {
-	// Data on several lines is never read as a chunk, since some clients join the lines and others read each alone.
-	var chunk chatwire.Object
-	if !bytes.Contains(event.Data, []byte("\n")) {
-		chunk = chatwire.Parse(event.Data)
-	}
-
-	var info eventInfo
-	unread := event.Other
-	switch {
-	case chunk != nil:
-		info = s.addChunk(chunk)
-	case string(event.Data) == chatwire.Done:
-		s.done = true
-	case s.held && len(event.Data) > 0:
-		// This may have been a fragment of a call.
-		s.failure = errBrokeOff
-	default:
-		unread = event.Raw
-	}
-	// A client might make sense of what Visto cannot, so Visto does not pass it on.
-	if mayHideCall.Match(unread) {
-		s.held = true
-		s.failure = errBrokeOff
-	}
-	info.hold = s.held
-	return info
-}
-
-func (s *chatStream) addChunk(chunk chatwire.Object) eventInfo {
-	var info eventInfo
-	for _, choice := range chunk.List("choices") {
-		delta := s.addChoice(choice)
-		info.texts = append(info.texts, toolcall.Text{Part: string(choice["index"]), Fragment: chatwire.Prose(delta)})
-		if !s.held && delta.Filled("content") {
-			info.hasText = true
-			s.textSent = true
-		}
-	}
-	if s.held && chunk.Filled("error") {
-		delete(chunk, "choices")
-		s.reported = &providerError{event: sse.Append(nil, chatwire.Encode(chunk))}
-	}
-	return info
-}
-
-// addChoice returns what the choice adds to the message.
-func (s *chatStream) addChoice(choice chatwire.Object) chatwire.Object {
-	delta := choice.Object("delta")
-	if delta.Filled("role") {
-		s.hasRole = true
-	}
-	if carriesCalls(delta) {
-		s.held = true
-	}
-	inMessage := carriesCalls(choice.Object("message"))
-	if inMessage {
-		s.held = true
-		s.callsInMessage = true
-	}
-	switch {
-	case s.held && choice.Filled("index"):
-		// The first choice has index 0, which does not count as filled.
-		s.failure = errSeveralChoices
-	case reportsError(choice):
-		s.failure = errBrokeOff
-	case inMessage && len(s.assembly.Message().List("tool_calls")) == 0:
-		// The provider sent its whole reply as one event.
-		delta = choice.Object("message")
-	}
-	s.assembly.Add(delta)
-	s.finishReason = cmp.Or(choice.Text("finish_reason"), s.finishReason)
-	return delta
-}
-
-func (s *chatStream) calls() (replyCalls, error) {
-	switch {
-	case s.reported != nil:
-		return replyCalls{}, s.reported
-	case s.failure != nil:
-		return replyCalls{}, s.failure
-	case !s.done && s.finishReason == "":
-		return replyCalls{}, errBrokeOff
-	}
-	return replyCalls{Reply: readChatCalls(s.assembly.Message(), s.finishReason), irregular: s.callsInMessage}, nil
-}
-
-// rewrite writes the unsent deltas without their calls, then the replacement, the finish reason, and the chunks that
-// have no choice, such as the usage. New chunks take their other fields from the last chunk that had a choice.
-func (s *chatStream) rewrite(unsent []byte, with replacement) []byte {
-	var events, withoutChoice []byte
-	var lastChunk, lastChoice chatwire.Object
-	// These bytes were read once already, so reading them cannot fail.
-	for event := range sse.Read(bytes.NewReader(unsent), maxBody) {
-		chunk := chatwire.Parse(event.Data)
-		if chunk == nil {
-			continue
-		}
-		choices := chunk.List("choices")
-		if len(choices) == 0 {
-			withoutChoice = sse.Append(withoutChoice, chatwire.Encode(chunk))
-			continue
-		}
-		lastChunk, lastChoice = chunk, choices[0]
-		delta := lastChoice.Object("delta")
-		removeCalls(delta)
-		if len(with.calls) == 0 {
-			delete(delta, "content")
-		}
-		if delta.AnyFilled() {
-			events = appendDelta(events, chunk, delta)
-		}
-	}
-	events = appendDelta(events, lastChunk, s.deltaOf(with))
-
-	delete(lastChoice, "message")
-	lastChoice.Set("delta", chatwire.Object{})
-	lastChoice.Set("finish_reason", finishReasonWith(with, s.finishReason))
-	lastChunk.Set("choices", []chatwire.Object{lastChoice})
-	events = sse.Append(events, chatwire.Encode(lastChunk))
-	events = append(events, withoutChoice...)
-	return sse.Append(events, []byte(chatwire.Done))
-}
-
-func (s *chatStream) deltaOf(with replacement) chatwire.Object {
-	delta := chatwire.Object{}
-	if !s.hasRole {
-		delta.Set("role", "assistant")
-	}
-	switch {
-	case len(with.calls) > 0:
-		entries := writeChatCalls(s.assembly.Message(), with.calls)
-		for i, entry := range entries {
-			entry.Set("index", i)
-		}
-		delta.Set("tool_calls", entries)
-	case s.textSent:
-		delta.Set("content", "\n\n"+with.text)
-	default:
-		delta.Set("content", with.text)
-	}
-	return delta
-}
-
-// appendDelta adds an event that is a copy of the chunk with only this delta.
-func appendDelta(events []byte, chunk, delta chatwire.Object) []byte {
-	chunk = maps.Clone(chunk)
-	// The usage is counted once, at the end.
-	delete(chunk, "usage")
-	chunk.Set("choices", []map[string]any{{"index": 0, "delta": delta, "finish_reason": nil}})
-	return sse.Append(events, chatwire.Encode(chunk))
+	return messages
 }

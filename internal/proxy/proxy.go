@@ -1,10 +1,10 @@
 // Package proxy stands between an unchanged application and MandAPI. Everything passes through as it is, except a
-// reply's tool calls: each becomes a proposal, and reaches the application only once it is claimed. Conversations are
-// not stored.
+// reply's tool calls: each becomes a proposal, and reaches the application only once it is claimed. If Visto or a
+// worker runs it instead, the model is asked again with the outcome.
 //
-// This file has the routes, admission and errors, turn.go the order of a turn, and upstream.go the requests to the
-// provider. None of them knows a wire format. That is left to a dialect, which dialect.go defines and completions.go
-// implements. What becomes of a call is decided in package toolcall.
+// This file has the routes, admission and errors, turn.go the order of a turn, stream.go what differs when its reply is
+// streamed, and upstream.go the requests to the provider. None of them knows a wire format. That is left to a dialect,
+// which dialect.go defines and the completions files implement. What becomes of a call is decided in package toolcall.
 package proxy
 
 import (
@@ -15,7 +15,9 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/visto/visto/approval"
@@ -31,19 +33,21 @@ const (
 	longestReply = 15 * time.Minute
 )
 
-// Settings are the options that come from the configuration file.
-type Settings struct {
-	Passthrough []string
-	// These are what a customer reads in place of a call.
-	Pending, Declined, Started string
+// Messages are what a customer reads in place of a call. Each is for the [toolcall.Status] of its name.
+type Messages struct {
+	Pending, Queued, Declined, Undecided, Started, Done string
 }
 
 // Options set up the proxy.
 type Options struct {
-	Settings
+	Passthrough []string
+	// ScopeFields are the fields of a request that may name the customer. A dot leads into an object.
+	ScopeFields []string
+	Messages    Messages
+
 	Calls  *toolcall.Broker
 	Caller func(*http.Request) (approval.Principal, error)
-	// Key is empty if the service has none. Upstream ends in /v1.
+	// Key is empty if the service has none. Upstream ends in the API's version, such as /v1.
 	Key      string
 	Upstream *url.URL
 	Secrets  *secret.Set
@@ -60,7 +64,7 @@ var (
 	gatedRoutes = map[string]dialect{
 		"POST /chat/completions": chatCompletions{},
 	}
-	// passedRoutes cannot carry a tool call, so they are passed on unread.
+	// passedRoutes cannot carry a tool call, so their replies are passed on unread.
 	passedRoutes = []string{
 		"GET /models", "GET /models/{model...}",
 		"POST /embeddings", "POST /moderations", "POST /completions", "POST /rerank",
@@ -108,6 +112,10 @@ type exchange struct {
 	w       http.ResponseWriter
 	r       *http.Request
 	agent   approval.Principal
+	// state is set once a turn in which a reply was gated has ended.
+	state *turnState
+	// flushing keeps a keep-alive apart from the other parts of a stream.
+	flushing sync.Mutex
 	// streaming is set once the status has been sent, after which an error has to be an event.
 	streaming bool
 }
@@ -163,6 +171,9 @@ func (x *exchange) readBody() ([]byte, error) {
 	if _, pastLimit := errors.AsType[*http.MaxBytesError](err); pastLimit {
 		return nil, tooLarge
 	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return nil, errSlowUpload
+	}
 	if err != nil {
 		return nil, approval.ErrInvalidRequest.Errorf("the request did not arrive whole")
 	}
@@ -181,6 +192,8 @@ func (x *exchange) sendEvents(events []byte) { x.flush(x.scrub(events)) }
 func (x *exchange) scrub(text []byte) []byte { return []byte(x.Secrets.Scrub(string(text))) }
 
 func (x *exchange) flush(data []byte) {
+	x.flushing.Lock()
+	defer x.flushing.Unlock()
 	x.streaming = true
 	x.write(data)
 	_ = http.NewResponseController(x.w).Flush()
@@ -194,6 +207,8 @@ type apiError struct {
 	status  int
 	code    string
 	message string
+	// state, unless it is nil, goes beside the error under the name "visto".
+	state *turnState
 }
 
 func (e *apiError) Error() string { return e.message }
@@ -207,7 +222,13 @@ var (
 		message: "Visto's own MANDAPI_BASE_URL points at Visto: " +
 			"set it there to your provider's address, and to Visto's only for the application",
 	}
-	errBrokeOff = badReply("MandAPI's reply broke off or could not be read, so no call in it was used")
+	errSlowUpload = &apiError{
+		status:  http.StatusRequestTimeout,
+		code:    "request_timeout",
+		message: "the request did not arrive whole in time, so it was not sent on",
+	}
+	errBesideCalls = badReply("MandAPI reported an error beside its tool calls, so none was used")
+	errBrokeOff    = badReply("MandAPI's reply broke off or could not be read, so no call in it was used")
 )
 
 func badRequest(code, format string, args ...any) error {
@@ -218,12 +239,13 @@ func badReply(message string) error {
 	return &apiError{status: http.StatusBadGateway, code: "bad_upstream_reply", message: message}
 }
 
-// fail reports an error to the application, unless it has hung up.
+func (x *exchange) hungUp() bool { return errors.Is(x.r.Context().Err(), context.Canceled) }
+
+// fail reports an error to the application, even one that seems to have hung up. The server ends the context of a
+// request whose upload has stalled in the same way, and would answer it with an empty success.
 func (x *exchange) fail(err error) {
-	if errors.Is(x.r.Context().Err(), context.Canceled) {
-		return
-	}
 	failure := x.toAPIError(err)
+	failure.state = x.state
 	failure.message = visible.Shorten(visible.Line(x.Secrets.Scrub(failure.message)), approval.MaxComment)
 	if x.streaming {
 		x.flush(x.dialect.errorEvent(failure))
@@ -233,7 +255,8 @@ func (x *exchange) fail(err error) {
 	header := x.w.Header()
 	clear(header)
 	header.Set("Content-Type", "application/json")
-	mayRetry := failure.code == string(approval.ErrUnavailable) || failure.status == http.StatusBadGateway
+	mayRetry := failure.code == string(approval.ErrUnavailable) ||
+		failure.status == http.StatusBadGateway || failure.status == http.StatusRequestTimeout
 	if !mayRetry {
 		header.Set("X-Should-Retry", "false")
 	}
@@ -249,7 +272,9 @@ func (x *exchange) toAPIError(err error) apiError {
 	if failure, ok := errors.AsType[*apiError](err); ok {
 		return *failure
 	}
-	x.Logger.Error("a request to the chat proxy failed", "error", x.Secrets.Scrub(err.Error()))
+	if !x.hungUp() {
+		x.Logger.Error("a request to the chat proxy failed", "error", x.Secrets.Scrub(err.Error()))
+	}
 	return apiError{
 		status:  http.StatusServiceUnavailable,
 		code:    string(approval.ErrUnavailable),

@@ -98,7 +98,9 @@ func TestProseStreamsAtOnceAndNoFragmentOfACallDoes(t *testing.T) {
 	s.Reject(p, "A-PRIVATE-COMMENT")
 	rest, _ := io.ReadAll(body)
 	check.Contains(t, string(rest), declined, `"finish_reason":"stop"`, `"total_tokens":7`, "[DONE]")
-	check.Lacks(t, string(rest), "ticket", "tool_calls", "A-PRIVATE-COMMENT", "/proposals/")
+	state := `"visto":{"proposals":[{"id":"` + p.ID + `","action":"close_ticket","state":"rejected"}]}`
+	check.Contains(t, string(rest), state)
+	check.Lacks(t, strings.Replace(string(rest), state, "", 1), "ticket", "tool_calls", "A-PRIVATE-COMMENT", "/proposals/")
 }
 
 func TestOnlyApprovedCallsAreHandedOver(t *testing.T) {
@@ -133,9 +135,9 @@ func TestOnlyApprovedCallsAreHandedOver(t *testing.T) {
 			check.Equal(t, "the next answer", complete(s, next, "Visto-Scope", "customer-17").Content, "Closed.")
 			check.Equal(t, "the result", string(s.Outcome(edited, approval.Succeeded).Result.Output),
 				`{"closed":19.90}`)
-			news := s.Model.Last().Messages[1]
+			news := s.Model.Last().Messages[0]
 			check.Contains(t, news.Role+fmt.Sprint(news.Content),
-				"systemFrom Visto", "a person rejected", "not that one", "An approver edited")
+				"systemBe brief.\n\nFrom Visto", "a person rejected", "not that one", "An approver edited")
 
 			s.Model.Play(m.Reply(streamed, "", "search_orders", `{}`), m.Reply(streamed, "", "search_orders", `{}`))
 			through := s.Ask(completions, conversation(stream)).Body
@@ -228,7 +230,7 @@ func TestWhatNobodyCanPickUpIsCanceled(t *testing.T) {
 
 		for format, code := range map[string]string{
 			`"response_format": {"type": "json_object"}, "user": "c-2", `: "approval_pending",
-			`"tool_choice": "required", `:                                 "approval_declined",
+			`"tool_choice": "required", `:                                 "approval_undecided",
 		} {
 			s.Model.Play(m.Reply(streamed, "", "close_ticket", closing))
 			got := s.Ask(completions, conversation(stream+format, "user", "close it"))
@@ -269,10 +271,10 @@ func TestNoCallGetsPastTheProxy(t *testing.T) {
 			completions, `{"tools": [{"type":"function","function":{"name":"wire_money"}}]}`,
 			`400 unlisted_tool the tool "wire_money"`,
 		},
-		{
-			completions, `{"tools": [{"type":"function","function":{"name":"update"}}]}`,
-			`400 unlisted_tool the tool "update"`,
-		},
+		{completions, `{"web_search_options": {}}`, `400 unlisted_tool the tool "web_search_options"`},
+		{completions, `{"mcp_servers": [{"name": "a"}]}`, `400 unlisted_tool the tool "mcp_servers"`},
+		{"POST /v1/completions", `{"tools": [{"type":"mcp"}]}`, `400 unlisted_tool the tool "mcp"`},
+		{"POST /v1/completions", conversation(""), "400 unsupported_protocol"},
 		{completions, `{"tools": [{"type":"custom","custom":{"name":"search_orders"}}]}`, "400 unlisted_tool"},
 		{completions, `{"tools": [{"type":"mcp"}]}`, `400 unlisted_tool the tool "mcp"`},
 		{completions, `{"functions": [{"name":"close_ticket"}]}`, "400 unsupported_functions"},
@@ -304,7 +306,11 @@ func TestNoCallGetsPastTheProxy(t *testing.T) {
 		"a cut-off reply": m.Message("length", call),
 		"the old form": m.Message("function_call",
 			`"function_call":{"name":"close_ticket","arguments":"{}"}`),
-		"a second choice":         m.Raw(200, `{"choices":[{"message":{}},{"message":{`+call+`}}]}`),
+		"an unknown stop reason": m.Message("pause_turn", call),
+		"an end after the name": endedStream(
+			m.Chunks(`"delta":{"tool_calls":[{"id":"a","function":{"name":"close_ticket","arguments":""}}]}`),
+		),
+		"an error status alone":   m.Raw(500, `{"choices":[{"message":{`+call+`}}]}`),
 		"an error status":         m.Raw(500, `{"error":"x","choices":[{"message":{`+call+`}}]}`),
 		"broken JSON":             m.Raw(200, `{"choices":[{"message":{`+call+`}}]`),
 		"a stream that broke off": m.Raw(200, m.Chunks(`"delta":{`+call+`}`)),
@@ -323,6 +329,8 @@ func TestNoCallGetsPastTheProxy(t *testing.T) {
 			t.Errorf("%s gave %v", name, got)
 		}
 	}
+	s.Model.Play(m.Raw(200, `{"choices":[{"message":{}},{"message":{`+call+`}}]}`))
+	check.Contains(t, s.Ask(completions, `{"n": 2}`).Body, "among several choices")
 	s.Model.Play(m.Message("stop", call))
 	check.Contains(t, complete(s, `{}`).Content, declined)
 	s.AwaitIn("", 0)
@@ -400,11 +408,16 @@ func TestWhereAScopeComesFrom(t *testing.T) {
 		headers      []string
 	}{
 		{fields: `"user": "u", `, headers: []string{"Visto-Scope", "from-header"}, want: "from-header"},
-		{fields: `"user": 17, "safety_identifier": "s", `, want: "17"},
-		{fields: `"user": null, "safety_identifier": "s", `, want: "s"},
+		{fields: `"user": "my-app", "safety_identifier": "s", `, want: "s"},
+		{fields: `"user": 17, "safety_identifier": null, `, want: "17"},
+		{fields: `"user": " ", "metadata": {"user_id": "m"}, `, want: "m"},
 	} {
 		s.Model.Play(m.Reply(false, "", "close_ticket", closing))
 		s.Ask(completions, conversation(c.fields), c.headers...)
 		check.Equal(t, "the scope", s.AwaitIn(approval.Pending, i+1)[i].Scope, c.want)
 	}
+	restartWith(s, "scope_fields: [metadata.shop.customer]", "hold: 0s")
+	s.Model.Play(m.Reply(false, "", "close_ticket", closing))
+	s.Ask(completions, conversation(`"user": "u", "metadata": {"shop": {"customer": "c"}}, `))
+	check.Equal(t, "the scope from a configured field", s.AwaitIn(approval.Pending, 5)[4].Scope, "c")
 }

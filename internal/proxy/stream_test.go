@@ -1,13 +1,18 @@
 package proxy
 
 import (
+	"context"
+	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
+	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/secret"
-	"github.com/visto/visto/internal/sse"
 	"github.com/visto/visto/internal/toolcall"
 )
 
@@ -57,19 +62,69 @@ func FuzzNoCallIsStreamedUnasked(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s := &stream{turn: turn, reply: x.dialect.newStream()}
-		for event, err := range sse.Read(strings.NewReader(upstream), maxBody) {
-			if err != nil {
-				t.Fatal(err)
-			}
-			if err := s.take(event); err != nil {
-				t.Fatal(err)
-			}
+		s := turn.newStream()
+		if err := s.read(strings.NewReader(upstream)); err != nil || s.brokeOff {
+			t.Fatal("the stream could not be read:", err)
+		}
+		if s.stopKeepAlive != nil {
+			s.stopKeepAlive()
 		}
 		for _, event := range events(sent.Body.String()) {
-			if reply, ok := x.dialect.readReply([]byte(event)); ok && reply.hasCalls() {
+			if reply, ok := turn.request.readReply([]byte(event)); ok && reply.hasCalls() {
 				t.Errorf("a client would find a call in %q", sent.Body)
 			}
 		}
 	})
+}
+
+func TestAHeldStreamIsKeptAlive(t *testing.T) {
+	secrets := secret.NewSet()
+	p := &proxy{Options: Options{Calls: toolcall.New(toolcall.Options{Secrets: secrets}), Secrets: secrets}}
+	const call = `data: {"choices":[{"delta":{"tool_calls":[{"function":{"name":"a"}}]}}]}` + "\n\n"
+	for body, want := range map[string]int{`{}`: 3, `{"tool_choice": "required"}`: 1} {
+		synctest.Test(t, func(t *testing.T) {
+			sent := httptest.NewRecorder()
+			request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", nil)
+			x := &exchange{proxy: p, dialect: chatCompletions{}, w: sent, r: request}
+			turn, err := x.beginTurn([]byte(body))
+			if err != nil {
+				t.Fatal(err)
+			}
+			upstream, provider := io.Pipe()
+			go func() {
+				_, _ = io.WriteString(provider, call)
+				time.Sleep(50 * time.Second)
+				_ = provider.Close()
+			}()
+			if err := turn.relayStream(upstream); err == nil {
+				t.Error("a stream that broke off was used")
+			}
+			if got := sent.Body.String(); got != strings.Repeat(": keep-alive\n\n", want) {
+				t.Errorf("in 50 s, %s got %q", body, got)
+			}
+		})
+	}
+}
+
+// stalled reads as a request's body does at the server's deadline, which also ends the request's context.
+type stalled struct{ cancel context.CancelFunc }
+
+func (s stalled) Read([]byte) (int, error) {
+	s.cancel()
+	return 0, os.ErrDeadlineExceeded
+}
+
+func TestAnUploadThatStallsGetsAnError(t *testing.T) {
+	secrets := secret.NewSet()
+	caller := func(*http.Request) (approval.Principal, error) { return approval.Agent("bot"), nil }
+	mux := http.NewServeMux()
+	Mount(mux, Options{Calls: toolcall.New(toolcall.Options{Secrets: secrets}), Caller: caller, Secrets: secrets})
+	for _, path := range []string{"/v1/chat/completions", "/v1/audio/transcriptions"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		sent := httptest.NewRecorder()
+		mux.ServeHTTP(sent, httptest.NewRequestWithContext(ctx, http.MethodPost, path, stalled{cancel}))
+		if sent.Code != http.StatusRequestTimeout || !strings.Contains(sent.Body.String(), "request_timeout") {
+			t.Errorf("%s answered %d %s", path, sent.Code, sent.Body)
+		}
+	}
 }

@@ -3,20 +3,24 @@ package proxy
 import (
 	"bytes"
 	"errors"
-	"io"
 	"net/http"
 	"strings"
 
-	"github.com/visto/visto/internal/sse"
+	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/chatwire"
 	"github.com/visto/visto/internal/toolcall"
 )
 
 // A turn is one request on a gated route, on its way to the model and back.
 type turn struct {
 	*exchange
+	body    []byte
 	request request
+	changes changes
 	offer   toolcall.Offer
 	calls   *toolcall.Turn
+	// delivery is what the application has been told.
+	delivery toolcall.Delivery
 }
 
 // serveTurn checks the request's tools, records the results that it brings, adds the news, asks the model and gates
@@ -30,15 +34,16 @@ func (x *exchange) serveTurn() error {
 	if err != nil {
 		return err
 	}
-	news, err := t.calls.News(x.r.Context())
+	defer func() {
+		t.calls.End(x.r.Context(), t.delivery)
+		x.state = t.currentState()
+	}()
+	t.changes.providerIDs = t.calls.ProviderIDs()
+	t.changes.news, err = t.calls.News(x.r.Context())
 	if err != nil {
 		return err
 	}
-	// With nothing to tell, the request is not encoded again.
-	if news != "" {
-		body = t.request.withNews(news)
-	}
-	response, err := x.forward(toolcall.WithoutReferences(body))
+	response, err := x.forward(t.upstreamBody())
 	if err != nil {
 		return err
 	}
@@ -47,52 +52,90 @@ func (x *exchange) serveTurn() error {
 }
 
 func (x *exchange) beginTurn(body []byte) (*turn, error) {
-	request, ok := x.dialect.readRequest(body)
-	if !ok {
+	fields := chatwire.Parse(body)
+	if fields == nil {
 		return nil, badRequest("invalid_request", "the request must be a JSON object")
 	}
+	request := x.dialect.readRequest(body, fields)
 	offer, err := x.checkTools(request)
 	if err != nil {
-		x.Calls.LogRefusal(x.r.Context(), x.agent, err)
 		return nil, err
 	}
-	scope, err := x.givenScope(request)
+	scope, err := x.givenScope(fields)
 	if err != nil {
 		return nil, err
 	}
-	options := toolcall.TurnOptions{Agent: x.agent, Authenticate: x.authenticate, Offer: offer, Scope: scope}
+	options := toolcall.TurnOptions{
+		Agent:        x.agent,
+		Authenticate: x.authenticate,
+		Offer:        offer,
+		Scope:        scope,
+		ForcesCall:   request.forcesCall(),
+		WantsJSON:    request.wantsJSON(),
+	}
 	if offer.Gates() || request.mayHaveResults() {
-		options.History = request.history()
+		options.History = request.history(offer.Gates() && x.Calls.KeepsContext())
 	}
 	calls, err := x.Calls.BeginTurn(x.r.Context(), options)
 	if err != nil {
 		return nil, err
 	}
-	return &turn{exchange: x, request: request, offer: offer, calls: calls}, nil
+	return &turn{exchange: x, body: body, request: request, offer: offer, calls: calls}, nil
 }
 
+// checkTools puts a refusal on record.
 func (x *exchange) checkTools(request request) (toolcall.Offer, error) {
 	tools, err := request.tools()
 	if err != nil {
+		x.Calls.LogRefusal(x.r.Context(), x.agent, err)
 		return toolcall.Offer{}, err
 	}
 	offer, err := x.Calls.CheckTools(x.agent, tools, x.Passthrough)
 	if err != nil {
+		x.Calls.LogRefusal(x.r.Context(), x.agent, err)
 		return toolcall.Offer{}, badRequest("unlisted_tool", "%v", err)
 	}
 	return offer, nil
 }
 
 // givenScope returns the scope that the application names in a header or else in the request, or "".
-func (x *exchange) givenScope(request request) (string, error) {
+func (x *exchange) givenScope(fields chatwire.Object) (string, error) {
 	values := x.r.Header.Values("Visto-Scope")
-	if len(values) == 0 {
-		return request.customer(), nil
-	}
-	if len(values) > 1 || strings.TrimSpace(values[0]) == "" {
+	if len(values) > 1 || len(values) == 1 && strings.TrimSpace(values[0]) == "" {
 		return "", badRequest("invalid_request", "give one Visto-Scope header that is not empty, or none")
 	}
-	return values[0], nil
+	if len(values) == 1 {
+		return values[0], nil
+	}
+	for _, path := range x.ScopeFields {
+		if id := idAt(fields, path); strings.TrimSpace(id) != "" {
+			return id, nil
+		}
+	}
+	return "", nil
+}
+
+// idAt follows a path such as metadata.user_id. It also takes an id that is not a string, such as a number.
+func idAt(fields chatwire.Object, path string) string {
+	name, rest, isNested := strings.Cut(path, ".")
+	switch {
+	case !fields.Has(name):
+		return ""
+	case isNested:
+		return idAt(fields.Object(name), rest)
+	case fields[name][0] == '"':
+		return fields.Text(name)
+	default:
+		return string(fields[name])
+	}
+}
+
+// upstreamBody returns the request for the provider. With nothing to change, it is not encoded again.
+func (t *turn) upstreamBody() []byte {
+	if t.changes.isEmpty() {
+		return toolcall.WithoutReferences(t.body)
+	}
+	return toolcall.WithoutReferences(t.request.encode(t.changes))
 }
 
 // relay looks into every reply, even to a request without tools, since a model may call a tool that nobody offered.
@@ -106,10 +149,10 @@ func (t *turn) relay(response *http.Response) error {
 	if err != nil {
 		return err
 	}
-	reply, ok := t.dialect.readReply(body)
+	reply, ok := t.request.readReply(body)
 	switch {
 	case ok:
-		body, err = t.gateWhole(reply, body)
+		body, err = t.gateWhole(reply, body, succeeded)
 		if err != nil {
 			return err
 		}
@@ -122,147 +165,175 @@ func (t *turn) relay(response *http.Response) error {
 }
 
 // gateWhole returns the body for the application, which is the original if nothing in it needs the gate.
-func (t *turn) gateWhole(reply wholeReply, original []byte) ([]byte, error) {
+func (t *turn) gateWhole(reply wholeReply, original []byte, succeeded bool) ([]byte, error) {
 	if err := t.calls.RevokeReferences(t.r.Context(), reply.texts()); err != nil {
 		return nil, err
 	}
 	if !reply.hasCalls() {
+		if succeeded {
+			t.noteDelivery(toolcall.ByModel)
+		}
 		return original, nil
 	}
-	found, err := reply.calls()
+	content, err := reply.content()
 	if err != nil {
 		return nil, err
 	}
-	if t.passesUnchanged(found) {
+	if t.passesUnchanged(content) {
+		t.noteHandOver()
 		return original, nil
 	}
-	replacement, err := t.gate(found)
+	// The application would send its request again on seeing the status, after the calls had run.
+	if !succeeded {
+		return nil, errBesideCalls
+	}
+	ending, err := t.gateRounds(content, func() (replyContent, error) { return t.nextWhole(reply) })
 	if err != nil {
 		return nil, err
 	}
-	return reply.rewrite(replacement), nil
+	return reply.finish(ending), nil
 }
 
-// relayStream passes events on until the first sign of a call. It holds all that follows until the stream has ended
-// and the calls have been through the gate.
-func (t *turn) relayStream(body io.Reader) error {
-	s := &stream{turn: t, reply: t.dialect.newStream()}
-	for event, err := range sse.Read(body, maxBody) {
+// nextWhole asks the model again, and moves reply on to its answer.
+func (t *turn) nextWhole(reply wholeReply) (replyContent, error) {
+	response, err := t.askAgain()
+	if err != nil {
+		return replyContent{}, err
+	}
+	defer response.Body.Close()
+	body, err := readWhole(response)
+	if err != nil {
+		return replyContent{}, err
+	}
+	if !reply.next(body) {
+		return replyContent{}, errBrokeOff
+	}
+	if err := t.calls.RevokeReferences(t.r.Context(), reply.texts()); err != nil {
+		return replyContent{}, err
+	}
+	return reply.content()
+}
+
+// askAgain sends the request with the rounds so far. The application keeps the headers of the first reply.
+func (t *turn) askAgain() (*http.Response, error) {
+	response, err := t.roundTrip(t.upstreamBody())
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode/100 != 2 {
+		return nil, errors.Join(badReply("MandAPI answered "+response.Status), response.Body.Close())
+	}
+	return response, nil
+}
+
+func (t *turn) passesUnchanged(content replyContent) bool {
+	return !content.irregular && t.calls.PassesThrough(content.Reply)
+}
+
+// gateRounds takes a reply's calls through the gate. For as long as Visto answers them itself, it gets the model's next
+// reply from nextReply and does the same with that.
+func (t *turn) gateRounds(content replyContent, nextReply func() (replyContent, error)) (ending, error) {
+	for {
+		if content.failure != nil {
+			return t.endAfterFailure(content.failure)
+		}
+		outcome, err := t.calls.Gate(t.r.Context(), content.Reply)
 		if err != nil {
-			s.brokeOff = true
-			break
+			return t.endAfterFailure(err)
 		}
-		if err := s.take(event); err != nil {
-			return err
+		if len(outcome.Released) > 0 {
+			t.noteHandOver()
+			return ending{calls: outcome.Released, state: t.currentState()}, nil
+		}
+		if len(outcome.Answers) == 0 {
+			return t.endWithFixedText()
+		}
+		t.changes.rounds = append(t.changes.rounds, round{message: content.message, answers: outcome.Answers})
+		content, err = nextReply()
+		if err != nil {
+			return t.endAfterFailure(err)
+		}
+		if content.failure == nil && !content.hasCalls() {
+			return t.endWithModelText(content)
 		}
 	}
-	if s.holding {
-		return s.gateHeld()
-	}
-	t.sendEvents(s.unsent)
-	if s.brokeOff {
-		return errBrokeOff
-	}
-	return nil
 }
 
-// A stream is the state of relayStream.
-type stream struct {
-	*turn
-	reply  streamedReply
-	unsent []byte
-	// holding is set from the first sign of a call, and is never cleared.
-	holding bool
-	// started is set once events may be sent, which fixes the response's status.
-	started  bool
-	brokeOff bool
+func (t *turn) endWithModelText(content replyContent) (ending, error) {
+	if strings.TrimSpace(content.Text) == "" {
+		return t.endWithFixedText()
+	}
+	conclusion := t.calls.Conclude(t.r.Context())
+	t.noteDelivery(toolcall.ByModel)
+	return ending{reference: conclusion.Reference, state: t.currentState()}, nil
 }
 
-// take passes an event on, or adds it to those that are held.
-func (s *stream) take(event sse.Event) error {
-	info := s.reply.add(event)
-	if err := s.calls.RevokeReferences(s.r.Context(), info.texts); err != nil {
-		return err
+// endAfterFailure returns the error only while it is harmless for the application to send its request again.
+func (t *turn) endAfterFailure(cause error) (ending, error) {
+	harmless := len(t.changes.rounds) == 0 && !t.calls.MayTakeEffect()
+	// An agent that has lost its right is told nothing more, and no client retries that.
+	lostRight := errors.Is(cause, approval.ErrUnauthenticated) || errors.Is(cause, approval.ErrForbidden)
+	if harmless || lostRight || t.hungUp() {
+		return ending{}, cause
 	}
-	if len(s.unsent) > maxBody {
-		return errBrokeOff
+	t.Logger.Warn("a turn of the chat proxy could not be completed, so it ends with a fixed text",
+		"error", t.Secrets.Scrub(cause.Error()))
+	return t.endWithFixedText()
+}
+
+// endWithFixedText returns an error, which clients do not retry, if the application cannot take a text.
+func (t *turn) endWithFixedText() (ending, error) {
+	conclusion := t.calls.Conclude(t.r.Context())
+	t.noteDelivery(toolcall.ByFixedText)
+	code, text := t.Messages.wording(conclusion.Status)
+	if !t.calls.AllowsText() {
+		return ending{}, &apiError{status: http.StatusUnprocessableEntity, code: code, message: text}
 	}
-	s.unsent = append(s.unsent, event.Raw...)
-	if info.hold {
-		s.holding = true
+	// The operator's own text for a call that will not run also covers one that expired.
+	if conclusion.Status == toolcall.Undecided {
+		text = t.Messages.Declined
 	}
-	if s.holding {
+	return ending{fixedText: text, reference: conclusion.Reference, state: t.currentState()}, nil
+}
+
+// noteDelivery comes before the end of the reply is sent, since a client may hang up as soon as it has read that.
+func (t *turn) noteDelivery(delivery toolcall.Delivery) {
+	if !t.hungUp() {
+		t.delivery = delivery
+	}
+}
+
+// noteHandOver is for a reply that ends with calls. The model then has more to say, unless the application always makes
+// it answer with a call.
+func (t *turn) noteHandOver() {
+	if t.request.forcesCall() {
+		t.noteDelivery(toolcall.ByModel)
+	}
+}
+
+// currentState returns nil if no reply was gated.
+func (t *turn) currentState() *turnState {
+	summaries := t.calls.Summaries()
+	if summaries == nil {
 		return nil
 	}
-	// An application that cannot take a text gets an error in place of a withheld call. So its status stays open
-	// until the model turns out to be writing text.
-	if !s.started {
-		s.started = info.hasText || !s.offer.Gates() || s.request.allowsText()
-	}
-	if s.started {
-		s.sendEvents(s.unsent)
-		s.unsent = s.unsent[:0]
-	}
-	return nil
+	return &turnState{Proposals: summaries}
 }
 
-// gateHeld ends a stream of which events were held.
-func (s *stream) gateHeld() error {
-	found, err := s.reply.calls()
-	if reported, ok := errors.AsType[*providerError](err); ok {
-		s.sendEvents(reported.event)
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	if s.brokeOff {
-		return errBrokeOff
-	}
-	if s.passesUnchanged(found) {
-		s.sendEvents(s.unsent)
-		return nil
-	}
-	replacement, err := s.gate(found)
-	if err != nil {
-		return err
-	}
-	s.sendEvents(s.reply.rewrite(s.unsent, replacement))
-	return nil
-}
-
-func (t *turn) passesUnchanged(found replyCalls) bool {
-	return !found.irregular && t.calls.PassesThrough(found.Reply)
-}
-
-// gate takes a reply's calls through the gate, and returns what the application gets in their place.
-func (t *turn) gate(found replyCalls) (replacement, error) {
-	if found.failure != nil {
-		return replacement{}, found.failure
-	}
-	allowsText := t.request.allowsText()
-	outcome, err := t.calls.Gate(t.r.Context(), found.Reply, allowsText)
-	if err != nil {
-		return replacement{}, err
-	}
-	if len(outcome.Released) > 0 {
-		return replacement{calls: outcome.Released}, nil
-	}
-	code, text := t.wording(outcome.Status)
-	if !allowsText {
-		return replacement{}, &apiError{status: http.StatusUnprocessableEntity, code: code, message: text}
-	}
-	return replacement{text: text + outcome.Reference}, nil
-}
-
-// wording returns the error code and the customer's text for a reply from which no call was released.
-func (s Settings) wording(status toolcall.Status) (code, text string) {
+// wording returns the error code and the customer's text for a turn from which no call was released.
+func (m Messages) wording(status toolcall.Status) (code, text string) {
 	switch status {
 	case toolcall.Pending:
-		return "approval_pending", s.Pending
+		return "approval_pending", m.Pending
+	case toolcall.Queued:
+		return "approval_pending", m.Queued
 	case toolcall.Started:
-		return "already_started", s.Started
+		return "already_started", m.Started
+	case toolcall.Done:
+		return "already_done", m.Done
+	case toolcall.Undecided:
+		return "approval_undecided", m.Undecided
 	default:
-		return "approval_declined", s.Declined
+		return "approval_declined", m.Declined
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/visto/visto/internal/chatwire"
 	"github.com/visto/visto/internal/sse"
 )
 
@@ -47,6 +48,15 @@ func newTransport() *http.Transport {
 
 // forward sends the request to the provider, once, and copies the reply's headers to the application's response.
 func (x *exchange) forward(body []byte) (*http.Response, error) {
+	response, err := x.roundTrip(body)
+	if err != nil {
+		return nil, err
+	}
+	x.copyHeaders(x.w.Header(), response.Header)
+	return response, nil
+}
+
+func (x *exchange) roundTrip(body []byte) (*http.Response, error) {
 	request, err := x.upstreamRequest(body)
 	if err != nil {
 		return nil, err
@@ -68,7 +78,6 @@ func (x *exchange) forward(body []byte) (*http.Response, error) {
 		x.Logger.Warn(
 			"the provider refused Visto's own key: check MANDAPI_API_KEY and MANDAPI_BASE_URL for `visto serve`")
 	}
-	x.copyHeaders(x.w.Header(), response.Header)
 	return response, nil
 }
 
@@ -126,6 +135,9 @@ func (x *exchange) pass() error {
 	if err != nil {
 		return err
 	}
+	if err := x.refuseTools(body); err != nil {
+		return err
+	}
 	response, err := x.forward(body)
 	if err != nil {
 		return err
@@ -146,6 +158,20 @@ func (x *exchange) pass() error {
 		return err
 	}
 	x.sendWhole(response.StatusCode, reply)
+	return nil
+}
+
+// refuseTools lets a request on a route without a gate offer only tools that pass through. Some gateways read every
+// request as they read a chat completion, tools included.
+func (x *exchange) refuseTools(body []byte) error {
+	offer, err := x.checkTools(x.dialect.readRequest(body, chatwire.Parse(body)))
+	if err != nil {
+		return err
+	}
+	if offer.Gates() {
+		x.Calls.LogRefusal(x.r.Context(), x.agent, errUnsupportedProtocol)
+		return errUnsupportedProtocol
+	}
 	return nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
 )
 
@@ -14,7 +13,7 @@ import (
 type WaitFunc func(ctx context.Context, id string) (approval.Proposal, error)
 
 // WaitAs returns a function that waits on the gate in the agent's name.
-func WaitAs(gate *visto.Gate, agent approval.Principal) WaitFunc {
+func WaitAs(gate Gate, agent approval.Principal) WaitFunc {
 	return func(ctx context.Context, id string) (approval.Proposal, error) {
 		return gate.Wait(ctx, agent, id)
 	}

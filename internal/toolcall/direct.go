@@ -3,23 +3,14 @@ package toolcall
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"time"
 
 	"github.com/visto/visto/approval"
-	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/lifecycle"
 )
 
-const (
-	progressInterval = 5 * time.Second
-
-	// An outcome that was not delivered answers a repeat of its call for this long. What ran without approval is often
-	// a read, whose result soon goes stale.
-	undeliveredLifetime       = 7 * 24 * time.Hour
-	undeliveredExemptLifetime = 10 * time.Minute
-)
+const progressInterval = 5 * time.Second
 
 // A Direct is one request of a client that sends its calls straight to Visto, which runs them. If the client does not
 // receive an outcome and repeats the call, it gets that outcome and nothing runs again.
@@ -29,6 +20,7 @@ type Direct struct {
 	authenticate Authenticator
 	scope        string
 	actions      []approval.Action
+	undelivered  undelivered
 }
 
 // Direct starts a request of the agent in a scope, which may be empty.
@@ -43,6 +35,7 @@ func (b *Broker) Direct(agent approval.Principal, scope string, authenticate Aut
 		}
 	}
 	d.agent = lifecycle.Narrowed(agent, names)
+	d.undelivered = undelivered{broker: b, agent: d.agent, scope: scope}
 	return d
 }
 
@@ -62,12 +55,12 @@ func (d *Direct) CheckOffered(ctx context.Context, name string) error {
 // Propose returns the id of the call's proposal. That is an earlier proposal, if the outcome of an identical call was
 // never delivered.
 func (d *Direct) Propose(ctx context.Context, call Call) (id string, err error) {
-	earlier, err := d.findUndelivered(ctx, call)
+	earlier, err := d.undelivered.find(ctx, call)
 	if err != nil {
 		return "", err
 	}
-	if earlier != "" {
-		return earlier, nil
+	if earlier.ID != "" {
+		return earlier.ID, nil
 	}
 	p, err := d.broker.gate.Propose(ctx, d.agent, NewRequest(call, d.scope, ""))
 	if err != nil {
@@ -75,7 +68,7 @@ func (d *Direct) Propose(ctx context.Context, call Call) (id string, err error) 
 	}
 	// A crash here leaves a repeat of the call to the gate's own rules.
 	if p.State.Open() {
-		if err := d.markUndelivered(ctx, p, call.Arguments); err != nil {
+		if err := d.undelivered.add(ctx, p, call.Arguments); err != nil {
 			return "", err
 		}
 	}
@@ -98,7 +91,7 @@ func (d *Direct) CheckProposal(ctx context.Context, id string) error {
 // Hold returns the proposal once it is ready, or as it stands when the hold or ctx ends. The end of ctx must mean that
 // the client will not receive the answer. While Hold waits, it calls progress every few seconds.
 func (d *Direct) Hold(ctx context.Context, id string, progress func(approval.Proposal)) (approval.Proposal, error) {
-	holding, stop := d.broker.startHold(ctx)
+	holding, stop := d.broker.startHold(ctx, d.broker.hold)
 	defer stop()
 
 	// The read is not cut short, so that even the briefest hold has an answer.
@@ -121,9 +114,8 @@ func (d *Direct) Hold(ctx context.Context, id string, progress func(approval.Pro
 		return approval.Proposal{}, err
 	}
 	// The answer stands even if its delivery cannot be noted.
-	if err := d.noteDelivery(ctx, p); err != nil && ctx.Err() == nil {
-		d.broker.logger.Error("the delivery of a call's outcome could not be stored", "error", err)
-	}
+	err = d.noteDelivery(ctx, p)
+	d.broker.logFailure(ctx, "the delivery of a call's outcome could not be stored", err)
 	return p, nil
 }
 
@@ -131,48 +123,11 @@ func (d *Direct) Hold(ctx context.Context, id string, progress func(approval.Pro
 func (d *Direct) noteDelivery(ctx context.Context, p approval.Proposal) error {
 	if p.State.Open() {
 		// The answer quotes arguments that an approver has edited, so the client may repeat the call with those.
-		return d.markUndelivered(ctx, p, p.Arguments)
+		return d.undelivered.add(ctx, p, p.Arguments)
 	}
 	// If the client has left, the memo stays, so that its repeat of the call gets the outcome.
 	if ctx.Err() == nil {
-		return d.broker.memos.Forget(ctx, p.ID)
+		return d.undelivered.remove(ctx, p)
 	}
 	return nil
-}
-
-// markUndelivered makes the proposal the answer to a later call with these arguments.
-func (d *Direct) markUndelivered(ctx context.Context, p approval.Proposal, arguments json.RawMessage) error {
-	lifetime := undeliveredLifetime
-	if p.Quorum == 0 {
-		lifetime = undeliveredExemptLifetime
-	}
-	key := d.undeliveredKey(p.Action, arguments)
-	_, err := d.broker.memos.Remember(context.WithoutCancel(ctx), p.ID, lifetime, key...)
-	return err
-}
-
-// findUndelivered returns the id of the proposal that markUndelivered made the answer to this call, or "".
-func (d *Direct) findUndelivered(ctx context.Context, call Call) (string, error) {
-	id, err := d.broker.memos.Recall(ctx, d.undeliveredKey(call.Name, call.Arguments)...)
-	if err != nil {
-		return "", err
-	}
-	if id == "" {
-		return "", nil
-	}
-	p, err := d.broker.gate.Get(ctx, d.agent, id)
-	if err != nil {
-		return "", err
-	}
-	// Nobody said no to a proposal that expired or was canceled, so the call may be proposed again.
-	if p.State == approval.Expired || p.State == approval.Canceled {
-		return "", d.broker.memos.Forget(ctx, id)
-	}
-	return id, nil
-}
-
-func (d *Direct) undeliveredKey(action string, arguments json.RawMessage) []string {
-	// Arguments that are not JSON match nothing, and are refused when they are proposed.
-	canonical, _ := exactjson.Canonical(arguments)
-	return []string{undeliveredMemo, d.agent.Name, d.scope, action, string(canonical)}
 }

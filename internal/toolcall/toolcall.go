@@ -3,7 +3,8 @@
 //
 // There are three ways to use it:
 //
-//   - A [Turn] serves the proxy. The application runs the action, and gets a call only once it has been claimed.
+//   - A [Turn] serves the proxy. The application gets a call only once it has been claimed, and the model is told the
+//     outcome of one that Visto or a worker has run.
 //   - A [Direct] serves MCP. Visto runs the action, and the client gets the outcome.
 //   - The terminal's chat proposes by itself, with [NewRequest], and waits with [Await].
 package toolcall
@@ -12,10 +13,10 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
+	"regexp"
 	"strings"
 	"time"
 
-	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/lifecycle"
@@ -33,15 +34,42 @@ const (
 	callMemo = "call"
 	// The id of a passthrough call leads to the scope of the calls that were withheld from the same reply.
 	siblingMemo = "sibling"
+	// An id that Visto gave to a call leads to the id that the provider gave it.
+	providerIDMemo = "provider-id"
 	// A scope leads to the reason why one of its calls was turned away.
 	refusalMemo = "refusal"
 	// A scope, an action and its arguments lead to the id of a proposal whose outcome the client has not received.
 	undeliveredMemo = "undelivered"
 )
 
+// Gate has the methods of a visto.Gate that a proposer needs. None of them decides or signs.
+type Gate interface {
+	Actions(by approval.Principal) []approval.Action
+	Propose(ctx context.Context, by approval.Principal, request approval.Request) (approval.Proposal, error)
+	Get(ctx context.Context, by approval.Principal, id string) (approval.Proposal, error)
+	List(ctx context.Context, by approval.Principal, filter approval.Filter) (approval.Page, error)
+	Wait(ctx context.Context, by approval.Principal, id string) (approval.Proposal, error)
+	SetContext(ctx context.Context, by approval.Principal, id string, c approval.Context) (approval.Proposal, error)
+	Cancel(ctx context.Context, by approval.Principal, id, comment string) (approval.Proposal, error)
+	Claim(ctx context.Context, by approval.Principal, id string) (approval.Claim, error)
+}
+
+// TurnSettings are the operator's choices for every [Turn].
+type TurnSettings struct {
+	// ModelReplies has the model word a wait or a refusal too, and not only what has run.
+	ModelReplies bool
+	// ContextMessages is how many of a conversation's last messages are stored for approvers.
+	ContextMessages int
+	// ErrorPattern matches a tool's result that reports an error. It may be nil.
+	ErrorPattern *regexp.Regexp
+	// WithFacts names the actions whose facts are looked up, which may be slow.
+	WithFacts []string
+}
+
 // Options are all that a [Broker] holds. None of them can approve a proposal or sign anything.
 type Options struct {
-	Gate     *visto.Gate
+	Gate     Gate
+	Turns    TurnSettings
 	Memos    store.Memos
 	Refusals store.Refusals
 	// Report stores the result of a call that was claimed and handed over, perhaps by another node. It supplies the
@@ -58,7 +86,8 @@ type Options struct {
 // A Broker stands between the gate and the surfaces that a model's calls arrive on. Its methods are their only way
 // to the gate and the memos.
 type Broker struct {
-	gate     *visto.Gate
+	gate     Gate
+	turns    TurnSettings
 	memos    store.Memos
 	refusals store.Refusals
 	report   func(context.Context, approval.Principal, approval.Proposal, approval.Report) error
@@ -72,6 +101,7 @@ type Broker struct {
 func New(options Options) *Broker {
 	return &Broker{
 		gate:     options.Gate,
+		turns:    options.Turns,
 		memos:    options.Memos,
 		refusals: options.Refusals,
 		report:   options.Report,
@@ -86,8 +116,8 @@ func New(options Options) *Broker {
 func (b *Broker) LongestHold() time.Duration { return b.hold }
 
 // startHold returns a context that ends when the hold is over or the service stops.
-func (b *Broker) startHold(ctx context.Context) (context.Context, context.CancelFunc) {
-	holding, cancel := context.WithTimeout(ctx, b.hold)
+func (b *Broker) startHold(ctx context.Context, hold time.Duration) (context.Context, context.CancelFunc) {
+	holding, cancel := context.WithTimeout(ctx, hold)
 	unregister := context.AfterFunc(b.stopping, cancel)
 	return holding, func() {
 		unregister()
@@ -101,6 +131,14 @@ func (b *Broker) LogRefusal(ctx context.Context, agent approval.Principal, cause
 	details := auditlog.Details{"attempt": "chat", "code": string(approval.ErrInvalidRequest), "detail": detail}
 	// The refusal stands even if it cannot be recorded.
 	_ = b.refusals.LogRefusal(ctx, agent, details)
+}
+
+// logFailure reports a failure that does not end the request. There is none to report if err is nil, or if the client
+// has hung up.
+func (b *Broker) logFailure(ctx context.Context, what string, err error) {
+	if err != nil && ctx.Err() == nil {
+		b.logger.Error(what, "error", b.secrets.Scrub(err.Error()))
+	}
 }
 
 // An Authenticator checks a request's credential again. It is called after a hold, during which the agent may have

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 	"path/filepath"
 	"slices"
@@ -26,8 +27,10 @@ type fixture struct {
 	t      *testing.T
 	gate   *visto.Gate
 	broker *toolcall.Broker
+	memos  store.Memos
 	// afterHold is called where the credential is checked again, and may refuse it.
 	afterHold func() error
+	wantsJSON bool
 }
 
 func newFixture(t *testing.T, hold time.Duration) *fixture {
@@ -39,11 +42,23 @@ func newFixture(t *testing.T, hold time.Duration) *fixture {
 
 	schema := json.RawMessage(`{"type":"object","properties":{"n":{"type":"integer"}}}`)
 	send := func(context.Context, visto.Call[json.RawMessage]) (any, error) { return "sent", nil }
+	// Each lookup of facts ends only once it has met another.
+	meeting := make(chan bool)
+	facts := func(ctx context.Context, _ visto.Call[json.RawMessage]) (any, error) {
+		select {
+		case meeting <- true:
+		case <-meeting:
+		case <-ctx.Done():
+		}
+		return "facts", ctx.Err()
+	}
 	f.gate, err = visto.Open(t.Context(), store.Shared(s), visto.Config{Actions: []visto.Action{
 		{Name: "close", Schema: schema, Approval: approval.Policy{Editable: []string{"n"}}},
 		{Name: "lookup", Schema: schema, Approval: approval.Policy{Exempt: true}},
 		{Name: "unoffered", Schema: schema},
 		{Name: "send", Schema: schema, Run: send},
+		{Name: "slow", Schema: schema, Facts: facts, Approval: approval.Policy{Exempt: true}},
+		{Name: "write", Schema: json.RawMessage(`{"type":"object","properties":{"text":{"type":"string"}}}`)},
 	}})
 	f.ok(err)
 	t.Cleanup(func() { f.ok(f.gate.Close()) })
@@ -53,8 +68,10 @@ func newFixture(t *testing.T, hold time.Duration) *fixture {
 		_, err := f.gate.Report(ctx, by, p.ID, report)
 		return err
 	}
+	f.memos = s.Memos()
 	f.broker = toolcall.New(toolcall.Options{
-		Gate: f.gate, Memos: s.Memos(), Refusals: s.Refusals(), Report: report,
+		Turns: toolcall.TurnSettings{WithFacts: []string{"slow"}},
+		Gate:  f.gate, Memos: s.Memos(), Refusals: s.Refusals(), Report: report,
 		Hold: hold, Stopping: t.Context(), Secrets: secret.NewSet(), Logger: slog.New(slog.DiscardHandler),
 	})
 	return f
@@ -71,22 +88,36 @@ func (f *fixture) authenticate() (approval.Principal, error) { return agent, f.a
 
 func (f *fixture) begin(scope string, history toolcall.History) *toolcall.Turn {
 	f.t.Helper()
-	tools := []toolcall.Tool{{Name: "close"}, {Name: "lookup"}, {Name: "search"}}
+	tools := []toolcall.Tool{{Name: "close"}, {Name: "lookup"}, {Name: "search"}, {Name: "slow"}, {Name: "write"}}
 	offer, err := f.broker.CheckTools(agent, tools, []string{"search"})
 	f.ok(err)
 	turn, err := f.broker.BeginTurn(f.t.Context(), toolcall.TurnOptions{
-		Agent: agent, Authenticate: f.authenticate, Offer: offer, Scope: scope, History: history,
+		Agent: agent, Authenticate: f.authenticate, Offer: offer, Scope: scope, History: history, WantsJSON: f.wantsJSON,
 	})
 	f.ok(err)
 	return turn
 }
 
-// turn takes calls through the gate for an application that can show a text.
-func (f *fixture) turn(scope string, history toolcall.History, calls ...toolcall.Call) toolcall.Outcome {
+// An ending is what the application gets at the end of a turn.
+type ending struct {
+	toolcall.Outcome
+	toolcall.Conclusion
+}
+
+// turn takes a reply's calls through the gate.
+func (f *fixture) turn(scope string, history toolcall.History, calls ...toolcall.Call) ending {
 	f.t.Helper()
-	outcome, err := f.begin(scope, history).Gate(f.t.Context(), toolcall.Reply{Calls: calls}, true)
+	return f.gateReply(f.begin(scope, history), toolcall.Reply{Calls: calls})
+}
+
+func (f *fixture) gateReply(turn *toolcall.Turn, reply toolcall.Reply) ending {
+	f.t.Helper()
+	outcome, err := turn.Gate(f.t.Context(), reply)
 	f.ok(err)
-	return outcome
+	if len(outcome.Released) > 0 {
+		return ending{Outcome: outcome}
+	}
+	return ending{Outcome: outcome, Conclusion: turn.Conclude(f.t.Context())}
 }
 
 func (f *fixture) news(scope string, history toolcall.History) string {
@@ -121,7 +152,7 @@ func (f *fixture) wantStates(want ...approval.State) {
 	}
 }
 
-func (f *fixture) wantWithheld(outcome toolcall.Outcome, status toolcall.Status) {
+func (f *fixture) wantWithheld(outcome ending, status toolcall.Status) {
 	f.t.Helper()
 	if len(outcome.Released) > 0 || outcome.Status != status {
 		f.t.Errorf("the outcome is %+v, want no call and status %d", outcome, status)
@@ -133,15 +164,15 @@ func call(name, arguments string) toolcall.Call {
 }
 
 func resultOf(call toolcall.Released) toolcall.History {
-	result := toolcall.Result{CallID: call.ID, Name: call.Name, Output: []byte("done")}
-	return toolcall.History{Results: []toolcall.Result{result}, EndsWithResult: true}
+	past := toolcall.PastCall{Call: call.Call, Latest: true, Result: &toolcall.Result{Output: []byte("done")}}
+	return toolcall.History{Calls: []toolcall.PastCall{past}, EndsWithResult: true}
 }
 
 var noHistory toolcall.History
 
 func TestOnlyListedToolsMayBeOffered(t *testing.T) {
 	f := newFixture(t, 0)
-	for _, tool := range []toolcall.Tool{{Name: "unknown"}, {Name: "send"}, {Name: "close", ProviderRuns: true}} {
+	for _, tool := range []toolcall.Tool{{Name: "unknown"}, {Name: "close", ProviderRuns: true}} {
 		if _, err := f.broker.CheckTools(agent, []toolcall.Tool{tool}, nil); err == nil {
 			t.Errorf("%+v was accepted", tool)
 		}
@@ -181,7 +212,7 @@ func TestNothingIsClaimedForAnAgentThatLostItsRight(t *testing.T) {
 	f := newFixture(t, 0)
 	f.afterHold = func() error { return approval.ErrUnauthenticated }
 	reply := toolcall.Reply{Calls: []toolcall.Call{call("lookup", `{}`)}}
-	_, err := f.begin("c-1", noHistory).Gate(t.Context(), reply, true)
+	_, err := f.begin("c-1", noHistory).Gate(t.Context(), reply)
 	if !errors.Is(err, approval.ErrUnauthenticated) {
 		t.Errorf("the error is %v", err)
 	}
@@ -196,9 +227,7 @@ func TestAReplyThatCannotBeTrustedProposesNothing(t *testing.T) {
 		{Calls: calls, Unsupported: errors.New("an old form")},
 		{Calls: slices.Repeat(calls, 65)},
 	} {
-		outcome, err := f.begin("c-1", noHistory).Gate(t.Context(), reply, true)
-		f.ok(err)
-		f.wantWithheld(outcome, toolcall.Declined)
+		f.wantWithheld(f.gateReply(f.begin("c-1", noHistory), reply), toolcall.Declined)
 	}
 	f.wantStates()
 }
@@ -240,10 +269,9 @@ func TestAReferenceThatTheModelRepeatsIsRevoked(t *testing.T) {
 
 func TestWhatNoLaterTurnCanFindIsCanceled(t *testing.T) {
 	f := newFixture(t, 0)
-	reply := toolcall.Reply{Calls: []toolcall.Call{call("close", `{}`)}}
-	outcome, err := f.begin("", noHistory).Gate(t.Context(), reply, false)
-	f.ok(err)
-	f.wantWithheld(outcome, toolcall.Declined)
+	f.wantsJSON = true
+	f.wantWithheld(f.turn("", noHistory, call("close", `{}`)), toolcall.Undecided)
+	f.wantsJSON = false
 
 	passing := f.turn("", noHistory, call("close", `{}`), call("search", `{}`)).Released[0]
 	f.wantStates(approval.Canceled, approval.Canceled)
@@ -255,7 +283,7 @@ func TestWhatNoLaterTurnCanFindIsCanceled(t *testing.T) {
 func TestAResultEndsOnlyItsOwnProposal(t *testing.T) {
 	f := newFixture(t, 0)
 	first := f.turn("c-1", noHistory, call("lookup", `{}`)).Released[0]
-	second := f.turn("c-2", noHistory, call("lookup", `{}`)).Released[0]
+	second := f.turn("c-2", noHistory, call("lookup", `{"n":2}`)).Released[0]
 	f.begin("c-2", resultOf(first))
 	f.wantStates(approval.Running, approval.Running)
 	f.begin("c-2", resultOf(second))
@@ -298,6 +326,75 @@ func TestARepeatGetsAnOutcomeThatWasNotDelivered(t *testing.T) {
 	if p.State != approval.Rejected {
 		t.Errorf("the proposal is %s", p.State)
 	}
+}
+
+func TestAnUndeliveredOutcomeIsFoundByValueAndUnderItsOldKey(t *testing.T) {
+	f := newFixture(t, 0)
+	direct := f.broker.Direct(agent, "c-1", f.authenticate)
+	id, err := direct.Propose(t.Context(), call("send", `{"n":40}`))
+	f.ok(err)
+	old, err := f.gate.Propose(t.Context(), agent, toolcall.NewRequest(call("send", `{"n":7.0}`), "c-1", ""))
+	f.ok(err)
+	_, err = f.memos.Remember(t.Context(), old.ID, time.Hour, "undelivered", "bot", "c-1", "send", `{"n":7.0}`)
+	f.ok(err)
+	for _, p := range f.proposals() {
+		f.decide(p, approval.Approve)
+		_, err = f.gate.Wait(t.Context(), agent, p.ID)
+		f.ok(err)
+	}
+	for arguments, want := range map[string]string{`{"n": 40.0}`: id, `{"n": 7.0}`: old.ID} {
+		if repeat, err := direct.Propose(t.Context(), call("send", arguments)); repeat != want {
+			t.Errorf("a repeat with %s gave %s, %v; want %s", arguments, repeat, err, want)
+		}
+	}
+}
+
+func TestFactsAreLookedUpSideBySide(t *testing.T) {
+	f := newFixture(t, 0)
+	outcome := f.turn("c-1", noHistory, call("slow", `{"n":1}`), call("slow", `{"n":2}`))
+	if len(outcome.Released) != 2 {
+		t.Errorf("the outcome is %+v", outcome)
+	}
+}
+
+func TestARetryReleasesNoneOfManyCallsAgain(t *testing.T) {
+	f := newFixture(t, 0)
+	var calls []toolcall.Call
+	for n := range 64 {
+		calls = append(calls, toolcall.Call{ID: fmt.Sprint(n), Name: "lookup", Arguments: fmt.Appendf(nil, `{"n":%d}`, n)})
+	}
+	if first := f.turn("c-1", noHistory, calls...); len(first.Released) != 64 {
+		t.Errorf("%d calls were released", len(first.Released))
+	}
+	f.wantWithheld(f.turn("c-1", noHistory, calls...), toolcall.Started)
+}
+
+func TestNewsIsBounded(t *testing.T) {
+	f := newFixture(t, 0)
+	var calls []toolcall.Call
+	for n := range 20 {
+		calls = append(calls, call("write", fmt.Sprintf(`{"text":"%d%s"}`, n, strings.Repeat("x", 6<<10))))
+	}
+	f.turn("c-1", noHistory, calls...)
+	if news := f.news("c-1", noHistory); len(news) > 16<<10 || strings.Count(news, "Not run yet") != 20 {
+		t.Errorf("the news of calls that wait has %d bytes", len(news))
+	}
+	for _, p := range f.proposals() {
+		f.decide(p, approval.Approve)
+	}
+	if news := f.news("c-1", noHistory); len(news) > 64<<10 || !strings.Contains(news, string(calls[19].Arguments)) {
+		t.Errorf("the news of approved calls has %d bytes, or lacks the newest", len(news))
+	}
+}
+
+func TestAnOldResultIsNotTakenForThatOfALostCall(t *testing.T) {
+	f := newFixture(t, 0)
+	first := f.turn("c-1", noHistory, call("lookup", `{"n":1}`)).Released[0]
+	first.ID = "renamed"
+	f.turn("c-1", resultOf(first), call("lookup", `{"n":1}`))
+	f.wantStates(approval.Succeeded, approval.Running)
+	f.begin("c-1", resultOf(first))
+	f.wantStates(approval.Succeeded, approval.Running)
 }
 
 func TestACallIsNewOnceItsOutcomeWasDelivered(t *testing.T) {

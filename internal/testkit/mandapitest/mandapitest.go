@@ -4,12 +4,14 @@
 package mandapitest
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -43,8 +45,9 @@ type Request struct {
 		Content    any
 		ToolCallID string `json:"tool_call_id"`
 		ToolCalls  []struct {
-			ID, Type string
-			Function struct{ Name, Arguments string }
+			ID, Type  string
+			Function  struct{ Name, Arguments string }
+			Signature json.RawMessage `json:"extra_content"`
 		} `json:"tool_calls"`
 	}
 }
@@ -95,6 +98,44 @@ func (r Request) checkCalls() error {
 		return fmt.Errorf("%q are unanswered", unanswered)
 	}
 	return nil
+}
+
+// providerID is the form of the ids that [Reply] gives its calls.
+var providerID = regexp.MustCompile(`^call_\d+$`)
+
+// checkConversation refuses what one provider or another does: a second system message, an id that is not its own, a
+// first call that is not signed, and a call that is not answered.
+func (r Request) checkConversation() error {
+	for i, message := range r.Messages {
+		if message.Role == "system" && i > 0 {
+			return errors.New("a system message must be the first")
+		}
+		for j, call := range message.ToolCalls {
+			if !providerID.MatchString(call.ID) {
+				return fmt.Errorf("the id %q is not one of ours", call.ID)
+			}
+			if j == 0 && call.Signature == nil {
+				return errors.New("the first call is not signed")
+			}
+		}
+	}
+	return r.checkCalls()
+}
+
+// Strict is a turn that first refuses, with status 400, a conversation that some real provider would.
+func Strict(turn http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var request Request
+		err := json.NewDecoder(r.Body).Decode(&request)
+		if err == nil {
+			err = request.checkConversation()
+		}
+		if err != nil {
+			Fault(http.StatusBadRequest, "invalid_request_error", err.Error())(w, r)
+			return
+		}
+		turn(w, r)
+	}
 }
 
 // A Server answers each request with the next turn of its script.
@@ -160,6 +201,7 @@ func (s *Server) record(r *http.Request) (Request, error) {
 	body, _ := io.ReadAll(r.Body) // a body that broke off does not decode
 	request := Request{Raw: string(body), Path: r.URL.Path, Route: r.Method + " " + r.URL.RequestURI()}
 	request.Header = r.Header
+	r.Body = io.NopCloser(bytes.NewReader(body))
 	err := json.Unmarshal(body, &request)
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -298,7 +340,12 @@ func streamedReply(finishReason, prose string, calls []string) string {
 func callMembers(index int, name, arguments string) string {
 	const members = `"id":"call_%d","type":"function","extra":{"n":9007199254740993},` +
 		`"function":{"name":%q,"arguments":%s}`
-	return fmt.Sprintf(members, index, name, quote(arguments))
+	// Only the first call is signed, as by Gemini.
+	signature := ""
+	if index == 0 {
+		signature = `,"extra_content":{"google":{"thought_signature":"c2lnbmVk"}}`
+	}
+	return fmt.Sprintf(members, index, name, quote(arguments)) + signature
 }
 
 func quote(text string) string {

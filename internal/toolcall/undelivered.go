@@ -1,0 +1,119 @@
+package toolcall
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/exactjson"
+)
+
+const (
+	// An outcome that was not delivered answers a repeat of its call for this long. What ran without approval is often
+	// a read, whose result soon goes stale.
+	undeliveredLifetime       = 7 * 24 * time.Hour
+	undeliveredExemptLifetime = 10 * time.Minute
+
+	// claimPrefix comes before the id of a claim action's proposal. Memos are removed by their value, and the bare id
+	// is also the value of the memo that leads from the call's id to the proposal, which has to stay.
+	claimPrefix = "claim:"
+)
+
+// undelivered has the proposals of one agent and scope whose outcomes the client has not received. The gate joins a
+// repeated call to a proposal only while that is open. This covers the time from its end until the client knows.
+type undelivered struct {
+	broker *Broker
+	agent  approval.Principal
+	scope  string
+}
+
+// add makes the proposal the answer to a later call with its present arguments, or with those of the call. The two
+// differ once defaults are filled in or an approver has edited them.
+func (u undelivered) add(ctx context.Context, p approval.Proposal, called json.RawMessage) error {
+	lifetime := undeliveredLifetime
+	if p.Quorum == 0 {
+		lifetime = undeliveredExemptLifetime
+	}
+	forms := []string{byValue(called)}
+	if present := byValue(p.Arguments); present != forms[0] {
+		forms = append(forms, present)
+	}
+	for _, arguments := range forms {
+		key := u.key(p.Action, arguments)
+		if _, err := u.broker.memos.Remember(context.WithoutCancel(ctx), memoValue(p), lifetime, key...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// find returns the proposal that add made the answer to this call, or one without an id.
+func (u undelivered) find(ctx context.Context, call Call) (approval.Proposal, error) {
+	id, err := u.recall(ctx, call.Name, call.Arguments)
+	if err != nil || id == "" {
+		return approval.Proposal{}, err
+	}
+	p, err := u.broker.gate.Get(ctx, u.agent, id)
+	if err != nil {
+		return approval.Proposal{}, err
+	}
+	// Nobody said no to a proposal that expired or was canceled, so the call may be proposed again.
+	if p.State == approval.Expired || p.State == approval.Canceled {
+		return approval.Proposal{}, u.remove(ctx, p)
+	}
+	return p, nil
+}
+
+func (u undelivered) recall(ctx context.Context, action string, arguments json.RawMessage) (id string, err error) {
+	value, err := u.broker.memos.Recall(ctx, u.key(action, byValue(arguments))...)
+	if err != nil {
+		return "", err
+	}
+	if value != "" {
+		return strings.TrimPrefix(value, claimPrefix), nil
+	}
+	// The first release stored its keys with the digits that the model wrote.
+	return u.broker.memos.Recall(ctx, u.key(action, string(canonical(arguments)))...)
+}
+
+// remove notes that the client has the proposal's outcome, so that a repeat of the call is a new request.
+func (u undelivered) remove(ctx context.Context, p approval.Proposal) error {
+	return u.broker.memos.Forget(ctx, memoValue(p))
+}
+
+// removeIfPresent reads first, for a proposal that most likely has no memo and should then cost no write.
+func (u undelivered) removeIfPresent(ctx context.Context, p approval.Proposal) error {
+	// A proposal that was revised may be stored under arguments that it no longer has.
+	if p.Revision > 1 {
+		return u.remove(ctx, p)
+	}
+	id, err := u.recall(ctx, p.Action, p.Arguments)
+	if err != nil || id != p.ID {
+		return err
+	}
+	return u.remove(ctx, p)
+}
+
+func (u undelivered) key(action, arguments string) []string {
+	return []string{undeliveredMemo, u.agent.Name, u.scope, action, arguments}
+}
+
+func memoValue(p approval.Proposal) string {
+	if p.Claimable {
+		return claimPrefix + p.ID
+	}
+	return p.ID
+}
+
+// byValue returns the form in which the gate compares arguments, where 40 is 40.0.
+func byValue(arguments json.RawMessage) string {
+	return string(exactjson.ByValue(canonical(arguments)))
+}
+
+func canonical(arguments json.RawMessage) []byte {
+	// Arguments that are not JSON match no proposal, and are refused when they are proposed.
+	text, _ := exactjson.Canonical(arguments)
+	return text
+}
