@@ -272,12 +272,15 @@ func groupsOf(action config.Action) []string {
 func (c accountCommands) commonCommands() []*cobra.Command {
 	revoke := c.command("revoke NAME [TOKEN_ID]", "Revoke one token, by its id in the list, or all tokens", c.revoke)
 	revoke.Args = takes(1, 2)
+	disabling := "Lock a person out at once, and void their approvals of what has not started"
+	if c.kind == approval.KindAgent {
+		disabling = "Lock an agent out at once, and let nothing of its start that no person has approved"
+	}
 	return []*cobra.Command{
 		c.listAccountsCommand(),
 		c.command("token NAME", "Print a new token; earlier ones stay valid", c.printToken),
 		revoke,
-		c.command("disable NAME",
-			"Lock an account out at once, and void its approvals of what has not started", c.disable),
+		c.command("disable NAME", disabling, c.disable),
 		c.command("enable NAME", "Let a disabled account have new credentials", c.enable),
 	}
 }
@@ -311,8 +314,16 @@ func (c accountCommands) disable(ctx context.Context, d *identity.Directory, ref
 		return err
 	}
 	fmt.Fprintf(c.stderr, "Disabled %s.\n", ref.Name)
+	if c.kind == approval.KindAgent {
+		fmt.Fprintf(c.stderr, afterDisablingAgent, ref.Name)
+	}
 	return nil
 }
+
+const afterDisablingAgent = `Its tokens are revoked, and what needed no approval is canceled instead of started.
+Its other proposals still wait, and Visto runs those that people approve.
+To cancel them all, as an administrator: visto cancel --proposer %s
+`
 
 func (c accountCommands) enable(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
 	if err := d.Enable(ctx, terminalUser(), ref); err != nil {

@@ -42,6 +42,8 @@ type app struct {
 	stdout, stderr io.Writer
 	interactive    bool // Standard input is a terminal.
 	input          *terminal.Input
+	// logQueue is set once a service has put it in the place of stderr.
+	logQueue *logQueue
 
 	// These are set when the command line has been parsed.
 	flags struct{ data, config, language, server, log string }
@@ -91,6 +93,11 @@ func newApp(lookupEnv func(string) (string, bool), stdin io.Reader, stdout, stde
 }
 
 func (a *app) run(ctx context.Context, args []string) int {
+	defer func() {
+		if a.logQueue != nil {
+			a.logQueue.close()
+		}
+	}()
 	root := a.rootCommand()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)

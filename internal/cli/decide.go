@@ -138,12 +138,17 @@ func (r remote) approve(ctx context.Context, id, digest, comment string) error {
 		// The decision stands whatever becomes of this wait, so its error does not matter.
 		p, _ = toolcall.Await(briefly, p, toolcall.AwaitOptions{Wait: r.api.Wait})
 	}
-	return r.printOutcome(p)
+	if err := r.printOutcome(p); err != nil {
+		return err
+	}
+	r.offerCancel(ctx, p)
+	return nil
 }
 
 // askOnce gets the answer for `visto approve`, which may also be a rejection.
 func (r remote) askOnce(ctx context.Context, p approval.Proposal) (approval.Answer, error) {
 	if p.State != approval.Pending {
+		r.offerCancel(ctx, p)
 		refusal := approval.ErrWrongState.Errorf("the proposal is %s: it takes no more decisions", p.State)
 		return approval.Answer{}, refusal
 	}
@@ -171,11 +176,12 @@ func (a *app) rejectCommand() *cobra.Command {
 			return err
 		}
 		answer := approval.Answer{Verdict: approval.Reject, Digest: cmp.Or(digest(), p.Digest), Comment: *comment}
-		p, err = r.decide(ctx, p, answer)
+		rejected, err := r.decide(ctx, p, answer)
 		if err != nil {
+			r.offerCancel(ctx, p)
 			return err
 		}
-		return r.printOutcome(p)
+		return r.printOutcome(rejected)
 	})
 }
 
@@ -224,17 +230,22 @@ func (r remote) review(ctx context.Context, action string) error {
 		return approval.ErrForbidden.Errorf(
 			"%s is an agent, and only a person decides: log in with a person's token", me.Name)
 	}
-	pending, err := r.listAll(ctx, approval.Filter{State: approval.Pending, Action: action, ForMe: true}, 0)
+	var ids []string
+	waiting := approval.Filter{State: approval.Pending, Action: action, ForMe: true}
+	_, err = r.listEach(ctx, waiting, 0, func(p approval.Proposal) error {
+		ids = append(ids, p.ID)
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	if len(pending.Items) == 0 {
+	if len(ids) == 0 {
 		r.tell("review.empty")
 	}
-	for i, listed := range pending.Items {
+	for i, id := range ids {
 		fmt.Fprintln(r.stderr)
-		r.tell("review.position", "Position", i+1, "Total", len(pending.Items))
-		err := r.reviewOne(ctx, me, listed.ID)
+		r.tell("review.position", "Position", i+1, "Total", len(ids))
+		err := r.reviewOne(ctx, me, id)
 		if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {
 			return nil
 		}

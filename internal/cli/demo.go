@@ -154,6 +154,7 @@ func (a *app) webDemo(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	a.data = datadir.New(folder, "", "")
+	a.queueLog()
 
 	builtIn, err := a.demoConfig()
 	if err != nil {

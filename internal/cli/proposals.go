@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/visto/visto/approval"
-	"github.com/visto/visto/client"
 	"github.com/visto/visto/internal/arguments"
 	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/lifecycle"
@@ -18,7 +17,8 @@ import (
 	"github.com/visto/visto/internal/visible"
 )
 
-// This file has the commands that read, make, change and pause proposals on a service. Decisions are in decide.go.
+// This file has the commands that read, make and change proposals on a service. Decisions are in decide.go, and
+// the commands that stop things are in stop.go.
 
 func (a *app) listCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -40,33 +40,64 @@ func (a *app) listCommand() *cobra.Command {
 	}
 	completeFlag(command, "state", states...)
 	return a.remoteCommand(command, func(ctx context.Context, r remote, _ []string) error {
-		found, err := r.listAll(ctx, filter, int(*limit))
-		if err != nil {
-			return err
+		if r.asJSON {
+			return r.listAsJSON(ctx, filter, int(*limit))
 		}
-		return r.printList(found)
+		return r.listAsTable(ctx, filter, int(*limit))
 	})
 }
 
-func (r remote) printList(found items[approval.Proposal]) error {
-	if r.asJSON {
-		return printJSON(r.stdout, found)
+// listAsJSON prints the form of [items], one proposal at a time. After an error the JSON is left unfinished, so that no
+// program takes it for the whole list.
+func (r remote) listAsJSON(ctx context.Context, filter approval.Filter, limit int) error {
+	const start = `{"items":[`
+	before := start
+	found, err := r.listEach(ctx, filter, limit, func(p approval.Proposal) error {
+		encoded, err := exactjson.Encode(p)
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprint(r.stdout, before, visible.Line(string(encoded)))
+		before = ","
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	if len(found.Items) == 0 {
-		r.tell("list.empty")
-		return nil
+	if found.count == 0 {
+		fmt.Fprint(r.stdout, start)
 	}
+	_, err = fmt.Fprintf(r.stdout, "],\"total\":%d}\n", found.total)
+	return err
+}
+
+func (r remote) listAsTable(ctx context.Context, filter approval.Filter, limit int) error {
+	// A table keeps its rows until it is flushed, to line them up.
+	const rowsAtOnce = 10_000
 	var headings []string
 	for _, label := range []string{"proposal", "state", "action", "proposer", "created", "scope"} {
 		headings = append(headings, strings.ToUpper(r.words().Say("label."+label)))
 	}
 	table := newTable(r.stdout, headings...)
-	for _, p := range found.Items {
+	rows := 0
+	found, err := r.listEach(ctx, filter, limit, func(p approval.Proposal) error {
 		created := p.CreatedAt.Local().Format(terminal.TimeLayout)
 		table.row(p.ID, string(p.State), p.Action, p.Proposer, created, p.Scope)
+		rows++
+		if rows%rowsAtOnce == 0 {
+			return table.Flush()
+		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	err := table.Flush()
-	r.tell("list.count", "Shown", len(found.Items), "Total", found.Total)
+	if found.count == 0 {
+		r.tell("list.empty")
+		return nil
+	}
+	err = table.Flush()
+	r.tell("list.count", "Shown", found.count, "Total", found.total)
 	return err
 }
 
@@ -90,7 +121,11 @@ func (a *app) showCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return terminal.Proposal(r.stdout, r.words(), p, events...)
+		if err := terminal.Proposal(r.stdout, r.words(), p, events...); err != nil {
+			return err
+		}
+		r.offerCancel(ctx, p)
+		return nil
 	})
 }
 
@@ -171,24 +206,6 @@ func (r remote) propose(ctx context.Context, request approval.Request, wait bool
 	return nil
 }
 
-func (a *app) cancelCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use:               "cancel ID",
-		Short:             "Withdraw a proposal that has not started",
-		Example:           `  visto cancel $ID --comment "The customer changed their mind"`,
-		Args:              takes(1, 1),
-		ValidArgsFunction: a.completeIDs(approval.Pending, approval.Approved),
-	}
-	comment := command.Flags().String("comment", "", commentUsage)
-	return a.remoteCommand(command, func(ctx context.Context, r remote, args []string) error {
-		p, err := r.api.Cancel(ctx, args[0], *comment)
-		if err != nil {
-			return err
-		}
-		return r.printOutcome(p)
-	})
-}
-
 func (a *app) reviseCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "revise ID [JSON]",
@@ -251,60 +268,4 @@ func setFields(current []byte, changes []string) ([]byte, error) {
 		fields[name] = value
 	}
 	return exactjson.Marshal(fields)
-}
-
-func (a *app) pauseCommand() *cobra.Command {
-	return a.pauseChangeCommand("pause", "Stop one action, or all, from starting on any node", (*client.Client).Pause)
-}
-
-func (a *app) resumeCommand() *cobra.Command {
-	return a.pauseChangeCommand("resume", "Lift one action's pause, or every pause", (*client.Client).Resume)
-}
-
-// A pauseChange pauses or resumes one action, or all for "", and returns the pauses in force.
-type pauseChange func(api *client.Client, ctx context.Context, action string) ([]approval.Pause, error)
-
-func (a *app) pauseChangeCommand(verb, short string, change pauseChange) *cobra.Command {
-	command := &cobra.Command{
-		Use:               verb + " [ACTION]",
-		Short:             short,
-		Example:           fmt.Sprintf("  visto %s\n  visto %[1]s update_ticket", verb),
-		Args:              takes(0, 1),
-		ValidArgsFunction: a.completeActions(),
-	}
-	named := command.Flags().String("action", "", "the `action`, which may also be given by itself")
-	return a.remoteCommand(command, func(ctx context.Context, r remote, args []string) error {
-		action := *named
-		if len(args) > 0 && args[0] != "" {
-			action = args[0]
-		}
-		action = strings.TrimSpace(action)
-		// An unset shell variable must not pause or resume everything.
-		if action == "" && (len(args) > 0 || command.Flags().Changed("action")) {
-			return usageError("the action's name is empty; leave it out to mean all")
-		}
-		pauses, err := change(r.api, ctx, action)
-		if err != nil {
-			return err
-		}
-		return r.printPauses(pauses)
-	})
-}
-
-func (r remote) printPauses(pauses []approval.Pause) error {
-	if r.asJSON {
-		return printJSON(r.stdout, items[approval.Pause]{Items: pauses, Total: len(pauses)})
-	}
-	if len(pauses) == 0 {
-		fmt.Fprintln(r.stdout, r.words().Say("pause.none"))
-	}
-	for _, pause := range pauses {
-		id := "pause.one"
-		if pause.Action == "" {
-			id = "pause.all"
-		}
-		text := r.words().Say(id, "Action", pause.Action, "Name", pause.By)
-		fmt.Fprintln(r.stdout, visible.Line(text), pause.At.Local().Format(terminal.TimeLayout))
-	}
-	return nil
 }

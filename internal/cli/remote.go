@@ -11,6 +11,7 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/client"
+	"github.com/visto/visto/internal/present"
 	"github.com/visto/visto/internal/terminal"
 	"github.com/visto/visto/internal/textfile"
 	"github.com/visto/visto/internal/visible"
@@ -35,7 +36,7 @@ func (a *app) remoteCommand(command *cobra.Command, work remoteWork) *cobra.Comm
 		if err != nil {
 			return err
 		}
-		if strings.Contains(command.Use, " ID") {
+		if strings.Contains(command.Use, " ID") && len(args) > 0 {
 			args[0] = pastedID(args[0])
 		}
 		return work(ctx, remote{app: a, api: api, asJSON: *asJSON}, args)
@@ -57,23 +58,45 @@ func (r remote) printOutcome(p approval.Proposal) error {
 	return terminal.Outcome(r.stdout, r.words(), p)
 }
 
-// listAll follows the pages until it has limit proposals, or all if that is zero.
-func (r remote) listAll(ctx context.Context, filter approval.Filter, limit int) (items[approval.Proposal], error) {
+// offerCancel tells a person who may cancel an approved proposal how to do that.
+func (r remote) offerCancel(ctx context.Context, p approval.Proposal) {
+	if p.State != approval.Approved || r.asJSON {
+		return
+	}
+	me, err := r.api.Me(ctx) // The offer is a convenience, so an error only leaves it out.
+	if err == nil && present.Offer(p, present.Reader{Principal: me}).Cancel {
+		r.tell("cancel.offer", "Command", "visto cancel "+visible.Line(p.ID))
+	}
+}
+
+// A listed says how many proposals a listing gave, and how many match its filter.
+type listed struct{ count, total int }
+
+// listEach calls use for limit proposals, or for all if that is zero. It holds only one page at a time, since together
+// they may not fit in memory.
+func (r remote) listEach(
+	ctx context.Context, filter approval.Filter, limit int, use func(approval.Proposal) error,
+) (listed, error) {
 	const pageSize = 200
-	var all items[approval.Proposal]
+	var found listed
 	for {
 		filter.Limit = pageSize
 		if limit > 0 {
-			filter.Limit = min(pageSize, limit-len(all.Items))
+			filter.Limit = min(pageSize, limit-found.count)
 		}
 		page, err := r.api.List(ctx, filter)
 		if err != nil {
-			return all, err
+			return found, err
 		}
-		all.Items = append(all.Items, page.Items...)
-		all.Total = page.Total
-		if page.NextCursor == "" || len(all.Items) == limit {
-			return all, nil
+		for _, p := range page.Items {
+			if err := use(p); err != nil {
+				return found, err
+			}
+		}
+		found.count += len(page.Items)
+		found.total = page.Total
+		if page.NextCursor == "" || limit > 0 && found.count >= limit {
+			return found, nil
 		}
 		filter.Cursor = page.NextCursor
 	}

@@ -46,6 +46,7 @@ func (a *app) serve(ctx context.Context, listen string) error {
 	if a.flags.log != "text" && a.flags.log != "json" {
 		return usageError("--log-format must be text or json")
 	}
+	a.queueLog()
 	loaded, err := a.loadConfig()
 	if err != nil {
 		return err
@@ -123,7 +124,7 @@ func (a *app) greet(ctx context.Context, node *service.Node, options service.Opt
 		return nil
 	}
 	// An invitation is a credential, so it is never written to a log.
-	if isTerminal(a.stderr) {
+	if isTerminal(a.logQueue.out) {
 		token, err := node.Directory.Invite(ctx, terminalUser(), identity.Invitation{})
 		if err != nil {
 			return err

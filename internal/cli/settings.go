@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -149,10 +148,11 @@ func (a *app) readConfig(path string) (config.Config, error) {
 	}
 	a.configLanguage = loaded.Language
 	a.secrets = append(a.secrets, loaded.Secrets...)
-	if err != nil {
-		return loaded, err
+	// These include the parser's problems, so that one run names them all.
+	if problems := service.Check(loaded); problems != nil {
+		return loaded, problems
 	}
-	return loaded, service.Check(loaded)
+	return loaded, err
 }
 
 // serviceOptions prepares the data folder, and returns what every use of package service needs.
@@ -169,11 +169,4 @@ func (a *app) serviceOptions(loaded config.Config) (service.Options, error) {
 		Secrets:     a.secrets,
 		Logger:      a.logger(),
 	}, nil
-}
-
-func (a *app) logger() *slog.Logger {
-	if a.flags.log == "json" {
-		return slog.New(slog.NewJSONHandler(a.stderr, nil))
-	}
-	return slog.New(slog.NewTextHandler(a.stderr, nil))
 }

@@ -44,6 +44,8 @@ const (
 type Run struct {
 	Type    RunType
 	Timeout time.Duration
+	// Concurrency is how many runs a node has under way at once. It is zero for [RunClaim].
+	Concurrency int
 	// Endpoint is for [RunHTTP].
 	Endpoint Endpoint
 	// Server and Tool are for [RunMCP].
@@ -146,14 +148,14 @@ func (l *loader) run(n *node, actionName string) Run {
 	run := Run{Type: RunType(l.text(n.child("type")))}
 	switch run.Type {
 	case RunDraft:
-		l.keys(n, "type")
+		l.keys(n, "type", "concurrency")
 	case RunClaim:
 		l.keys(n, "type", "timeout")
 	case RunHTTP:
-		l.keys(n, "type", "url", "timeout", "bearer_env", "signing_secret_env")
+		l.keys(n, "type", "url", "timeout", "concurrency", "bearer_env", "signing_secret_env")
 		run.Endpoint = l.endpoint(n)
 	case RunMCP:
-		l.keys(n, "type", "server", "tool", "timeout")
+		l.keys(n, "type", "server", "tool", "timeout", "concurrency")
 		l.require(n, "server")
 		problemsBefore := len(l.problems)
 		run.Server = l.text(n.child("server"))
@@ -166,6 +168,9 @@ func (l *loader) run(n *node, actionName string) Run {
 		l.fail(n.nearest("type"), `"run" needs a "type", which is draft, http, claim or mcp, as in run: {type: draft}`)
 	}
 	run.Timeout = l.duration(n.child("timeout"), time.Millisecond)
+	if run.Type != RunClaim {
+		run.Concurrency = cmp.Or(l.count(n.child("concurrency")), defaultConcurrency)
+	}
 	return run
 }
 

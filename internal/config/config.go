@@ -35,6 +35,8 @@ const DefaultListen = "127.0.0.1:8470"
 const (
 	defaultHold = 20 * time.Second
 	longestHold = 10 * time.Minute
+
+	defaultConcurrency = 32
 )
 
 // Config is what a configuration file says.
@@ -59,6 +61,9 @@ type Config struct {
 
 	// Secrets has MANDAPI_API_KEY and the value of every credential that the file names.
 	Secrets []string
+
+	// problems are those that the parser found.
+	problems []Problem
 }
 
 // A Provider is an OpenID Connect provider.
@@ -74,8 +79,10 @@ type Problem struct {
 
 func (p Problem) Error() string { return p.Cause }
 
-// Explain returns an error with a line "file:line: cause" for each problem, or nil if there are none.
-func (c Config) Explain(problems []Problem) error {
+// Explain returns an error with a line "file:line: cause" for each of the parser's problems and each further one, or
+// nil if there are none.
+func (c Config) Explain(further []Problem) error {
+	problems := slices.Concat(c.problems, further)
 	byLine := func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) }
 	var errs []error
 	for _, problem := range slices.SortedStableFunc(slices.Values(problems), byLine) {
@@ -105,7 +112,8 @@ func Parse(file string, source []byte, getenv func(string) string) (Config, erro
 		return l.config, err
 	}
 	l.root(root)
-	return l.config, l.config.Explain(l.problems)
+	l.config.problems = l.problems
+	return l.config, l.config.Explain(nil)
 }
 
 // CheckListen refuses what is not an address to listen on.

@@ -81,7 +81,12 @@ func TestAProblemHasItsLineAndCause(t *testing.T) {
 		{"groups: finance", "groups: []", `:13: "groups" is empty`},
 		{"groups: finance", "groups: finance, legal", `:13: "finance, legal" is not a group's name`},
 		{"groups: finance", "required: false", `:3: action "refund": it needs no approval and also`},
-		{"1h 30m", "2d", ":15: \"decide_within\" must be a duration"},
+		{"1h 30m", "2w", ":15: \"decide_within\" must be a duration"},
+		{"1h 30m", "1d-1h", ":15: \"decide_within\" must be a duration"},
+		{"1h 30m", "1d 2", ":15: \"decide_within\" must be a duration"},
+		{"1h 30m", "999999d", ":15: \"decide_within\" must be a duration"},
+		{"type: draft", "type: draft, concurrency: 0", `:11: "concurrency" must be a whole number`},
+		{"type: draft", "type: claim, concurrency: 2", `:11: unknown key "concurrency"`},
 		{"1h 30m", "0s", ":15: \"decide_within\" must be at least"},
 		{
 			"maximum", "maximun",
@@ -125,6 +130,37 @@ func TestAProblemHasItsLineAndCause(t *testing.T) {
 		_, err := config.Parse("visto.yaml", []byte(strings.Replace(sample, c.from, c.to, 1)), withToken)
 		if err == nil || !strings.Contains(err.Error(), "visto.yaml"+c.want) {
 			t.Errorf("with %q: %v; want %s", c.to, err, c.want)
+		}
+	}
+}
+
+func TestDurationsInDays(t *testing.T) {
+	for text, hours := range map[string]time.Duration{"90d": 2160, "1.5d": 36, "2d 6h": 54, "1d60m": 25} {
+		parsed, err := config.Parse("visto.yaml", []byte(sample+"retention: "+text), withToken)
+		if err != nil || parsed.Retention != hours*time.Hour {
+			t.Errorf("%s gave %s, %v", text, parsed.Retention, err)
+		}
+	}
+}
+
+func TestConcurrencyIsForWhatVistoRuns(t *testing.T) {
+	for run, want := range map[string]int{
+		"type: draft":                         32,
+		"type: http, url: 'http://localhost'": 32,
+		"type: mcp, server: desk":             32,
+		"type: claim":                         0,
+
+		"type: draft, concurrency: 1":                         1,
+		"type: http, url: 'http://localhost', concurrency: 2": 2,
+		"type: mcp, server: desk, concurrency: 3":             3,
+	} {
+		source := "mcp_servers: {desk: {url: 'http://localhost'}}\nactions: {close: {run: {" + run + "}}}"
+		parsed, err := config.Parse("visto.yaml", []byte(source), withToken)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := parsed.Actions[0].Run.Concurrency; got != want {
+			t.Errorf("%s gave %d; want %d", run, got, want)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,13 +119,26 @@ func (r *reader) duration(n *node, least time.Duration) time.Duration {
 	if n == nil {
 		return 0
 	}
-	duration, err := time.ParseDuration(strings.ReplaceAll(n.text, " ", ""))
+	duration, err := parseDuration(strings.ReplaceAll(n.text, " ", ""))
 	if err != nil {
-		r.fail(n, "%s must be a duration in s, m or h, such as 30s, 15m or 48h", describe(n))
+		r.fail(n, "%s must be a duration in s, m, h or d, such as 30s, 15m, 48h or 90d", describe(n))
 	} else if duration < least {
 		r.fail(n, "%s must be at least %s", describe(n), least)
 	}
 	return max(duration, 0)
+}
+
+var withDays = regexp.MustCompile(`^([0-9.]+)d([0-9].*)?$`)
+
+// parseDuration is [time.ParseDuration] with one more unit, which comes first: d is 24 hours.
+func parseDuration(text string) (time.Duration, error) {
+	match := withDays.FindStringSubmatch(text)
+	if match == nil {
+		return time.ParseDuration(text)
+	}
+	// The library adds up the parts, and refuses a sum that is too large.
+	days, rest := match[1], match[2]
+	return time.ParseDuration(strings.Repeat(days+"h", 24) + rest)
 }
 
 // address takes an http or https URL. Approvers see it, so it may hold no password.

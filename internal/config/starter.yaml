@@ -61,4 +61,4 @@ actions:
 # reject_cooldown: 10m        # how long a rejection answers identical requests
 # open_per_proposer: 10000
 # oidc: {issuer: "https://id.example.com", client_id: visto, client_secret_env: OIDC_SECRET, groups_claim: groups}
-# retention: 2160h            # erases an ended proposal's texts after this long; by default never
+# retention: 90d              # erases an ended proposal's texts after this long; by default never

@@ -18,14 +18,25 @@ import (
 // maxAnswer is larger than the limit on outputs, so that the gate notices a long answer and marks it as cut.
 const maxAnswer = 2 * approval.MaxOutput
 
-// sendOnce never sends a request twice. It is a bare transport, so it follows no redirect, and it uses no proxy. It
-// speaks HTTP/1 on a new connection each time, because Go resends a request that has an Idempotency-Key when a reused
-// connection drops.
-var sendOnce = func() *http.Transport {
+// transport speaks HTTP/1 on a new connection each time, because Go resends a request that has an Idempotency-Key when
+// a reused connection drops. It is a bare transport, so it follows no redirect, and it uses no proxy.
+var transport = func() *http.Transport {
 	transport := &http.Transport{DisableKeepAlives: true, Protocols: &http.Protocols{}}
 	transport.Protocols.SetHTTP1(true)
 	return transport
 }()
+
+// sendOnce never sends a request twice, and leaves no connection open once the response's body is closed.
+func sendOnce(request *http.Request) (*http.Response, error) {
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		// Go goes on connecting after a request has timed out, and would wait for ever on a silent TLS server. This
+		// ends the attempts that no request waits for.
+		transport.CloseIdleConnections()
+		return nil, err
+	}
+	return response, nil
+}
 
 // An HTTP action is one POST whose body is the approved bytes.
 type HTTP struct {
@@ -48,7 +59,7 @@ func (h HTTP) Run(ctx context.Context, call visto.Call[json.RawMessage]) (any, e
 	request.Header.Set("Visto-Digest", call.Digest)
 	setActionHeaders(request, h.Action, call.Scope)
 
-	response, err := sendOnce.RoundTrip(request)
+	response, err := sendOnce(request)
 	if err != nil && !connected.Load() {
 		return nil, visto.NoEffect(fmt.Errorf("the target could not be reached: %w", err))
 	}
@@ -100,7 +111,7 @@ func (l Lookup) Facts(ctx context.Context, call visto.Call[json.RawMessage]) (an
 		return nil, err
 	}
 	setActionHeaders(request, l.Action, call.Scope)
-	response, err := sendOnce.RoundTrip(request)
+	response, err := sendOnce(request)
 	if err != nil {
 		return nil, err
 	}

@@ -145,7 +145,7 @@ func (h *mcpHeaders) RoundTrip(request *http.Request) (*http.Response, error) {
 	if agreed := h.version.Load(); agreed != nil {
 		request.Header.Set("Mcp-Protocol-Version", *agreed)
 	}
-	return sendOnce.RoundTrip(request)
+	return sendOnce(request)
 }
 
 // A stderrBuffer keeps the start of a program's standard error, to explain why it failed to start.

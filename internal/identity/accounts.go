@@ -5,6 +5,7 @@ package identity
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -70,15 +71,33 @@ func (d *Directory) Add(ctx context.Context, by approval.Principal, account Acco
 func (d *Directory) add(ctx context.Context, tx *store.AccountTx, by approval.Principal, account Account) error {
 	existing, err := tx.Account(ctx, account.Name)
 	if err == nil {
-		return approval.ErrInvalidRequest.Errorf(
-			"the %s %s exists already: choose another name, or give them a new token or invitation",
-			existing.Kind, existing.Name)
+		return errExists(existing, account.Kind)
 	}
 	if !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
 	account.CreatedAt = tx.Time
 	return d.save(ctx, tx, by, auditlog.AccountAdded, account)
+}
+
+// errExists says what to do instead of adding an account whose name is taken.
+func errExists(existing Account, wanted approval.Kind) error {
+	noun := "agent"
+	if existing.Kind == approval.KindPerson {
+		noun = "user"
+	}
+	advice := "choose another name"
+	switch {
+	case existing.Kind != wanted:
+		// An agent must never be given a person's token.
+	case existing.Disabled:
+		advice += fmt.Sprintf(", or run `visto %s enable %s` and then `visto %[1]s token %[2]s`", noun, existing.Name)
+	case existing.Kind == approval.KindPerson:
+		advice += fmt.Sprintf(", or run `visto user invite %s` or `visto user token %[1]s`", existing.Name)
+	default:
+		advice += fmt.Sprintf(", or get a new token with `visto agent token %s`", existing.Name)
+	}
+	return approval.ErrInvalidRequest.Errorf("the %s %s exists already: %s", existing.Kind, existing.Name, advice)
 }
 
 // Change alters an account's groups, actions, email or right to administer.

@@ -228,6 +228,9 @@ resolve.failed: No, it did not
 
 cancel.title: Withdraw this proposal
 cancel.confirm: Withdraw it
+cancel.hint: It has not started. Once it is withdrawn, it never will.
+cancel.offer: "Until it starts, you can withdraw it with: {{.Command}}"
+cancel.count: "Proposals of {{.Name}} that were canceled: {{.Total}}."
 
 edit.title: Change the proposal
 edit.hint: Saving runs nothing. It makes a new revision, which needs to be approved afresh.
@@ -352,12 +355,17 @@ pause.everything: Every action
 pause.button: Pause
 pause.resume: Resume
 pause.resume_all: Resume everything
+pause.resumed_one: "Resumed {{.Action}}."
+pause.resumed_all: Resumed every action.
+pause.was_not: "{{.Action}} was not paused."
 
 channels.title: Notices
 channels.none: No channel is set up, so nobody is told when a proposal waits.
 channels.fine: No failures
-channels.failing: "Undelivered: {{.Total}}"
-channels.since: Being tried again since
+channels.failing: Failing
+channels.backlog: "Undelivered: {{.Total}}"
+channels.since: "Nothing has been delivered since it failed:"
+channels.waits: "The receiver has asked Visto to wait until:"
 channels.alarm: Some notices are not being delivered
 
 notice.pending: "{{.Action}}, proposed by {{.Proposer}}, needs a decision."

@@ -228,6 +228,9 @@ resolve.failed: No surtió efecto
 
 cancel.title: Retirar esta propuesta
 cancel.confirm: Retirarla
+cancel.hint: Aún no se ha iniciado. Una vez retirada, no se iniciará nunca.
+cancel.offer: "Hasta que se inicie, puede retirarla con: {{.Command}}"
+cancel.count: "Propuestas de {{.Name}} canceladas: {{.Total}}."
 
 edit.title: Modificar la propuesta
 edit.hint: Guardar no ejecuta nada. Crea una nueva revisión, que debe aprobarse de nuevo.
@@ -352,12 +355,17 @@ pause.everything: Todas las acciones
 pause.button: Pausar
 pause.resume: Reanudar
 pause.resume_all: Reanudar todo
+pause.resumed_one: "Se reanudó {{.Action}}."
+pause.resumed_all: Se reanudaron todas las acciones.
+pause.was_not: "{{.Action}} no estaba en pausa."
 
 channels.title: Avisos
 channels.none: No hay ningún canal configurado, así que nadie recibe avisos de las propuestas.
 channels.fine: Sin fallos
-channels.failing: "Sin entregar: {{.Total}}"
-channels.since: Se reintenta desde
+channels.failing: Con fallos
+channels.backlog: "Sin entregar: {{.Total}}"
+channels.since: "No se ha entregado nada desde que falló:"
+channels.waits: "El receptor pidió a Visto que espere hasta:"
 channels.alarm: Algunos avisos no se están entregando
 
 notice.pending: "{{.Action}}, propuesta por {{.Proposer}}, necesita una decisión."

@@ -228,6 +228,9 @@ resolve.failed: Não surtiu efeito
 
 cancel.title: Retirar esta proposta
 cancel.confirm: Retirar
+cancel.hint: Ela ainda não começou. Depois de retirada, nunca começará.
+cancel.offer: "Até ela começar, você pode retirá-la com: {{.Command}}"
+cancel.count: "Propostas de {{.Name}} canceladas: {{.Total}}."
 
 edit.title: Alterar a proposta
 edit.hint: Salvar não executa nada. Cria uma nova revisão, que precisa ser aprovada de novo.
@@ -352,12 +355,17 @@ pause.everything: Todas as ações
 pause.button: Pausar
 pause.resume: Retomar
 pause.resume_all: Retomar tudo
+pause.resumed_one: "{{.Action}} foi retomada."
+pause.resumed_all: Todas as ações foram retomadas.
+pause.was_not: "{{.Action}} não estava pausada."
 
 channels.title: Avisos
 channels.none: Nenhum canal está configurado, então ninguém é avisado das propostas.
 channels.fine: Sem falhas
-channels.failing: "Não entregues: {{.Total}}"
-channels.since: Novas tentativas desde
+channels.failing: Com falhas
+channels.backlog: "Não entregues: {{.Total}}"
+channels.since: "Nada foi entregue desde a falha:"
+channels.waits: "O receptor pediu que o Visto espere até:"
 channels.alarm: Alguns avisos não estão sendo entregues
 
 notice.pending: "{{.Action}}, proposta por {{.Proposer}}, precisa de uma decisão."

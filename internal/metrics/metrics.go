@@ -23,6 +23,8 @@ var (
 	oldest        = describe("visto_oldest_proposal_age_seconds", "Age of the oldest open proposal, or 0.", "state")
 	paused        = describe("visto_pauses", "Pauses in force.")
 	failing       = describe("visto_notices_failing", "Notices that have failed and wait to be tried again.", "channel")
+	backlog       = describe("visto_notices_waiting", "Notices that are due and have not been delivered.", "channel")
+	backlogAge    = describe("visto_oldest_notice_age_seconds", "Age of the oldest notice that waits, or 0.", "channel")
 )
 
 func describe(name, help string, labels ...string) *prometheus.Desc {
@@ -33,10 +35,16 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 type Snapshot struct {
 	Counts []Count
 	// Oldest has, for each open state, the age of its oldest proposal, or zero.
-	Oldest map[approval.State]time.Duration
-	Pauses int
-	// Failing has, for each channel, the number of notices that wait to be tried again.
-	Failing map[string]int
+	Oldest   map[approval.State]time.Duration
+	Pauses   int
+	Channels []Channel
+}
+
+// A Channel has the number of its notices that wait, how many of those have failed, and the age of the oldest.
+type Channel struct {
+	Name             string
+	Backlog, Failing int
+	Age              time.Duration
 }
 
 // A Count is the number of an action's proposals in one state.
@@ -97,7 +105,8 @@ type collector struct {
 }
 
 func (collector) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{openProposals, outcomes, oldest, paused, failing} {
+	all := []*prometheus.Desc{openProposals, outcomes, oldest, paused, failing, backlog, backlogAge}
+	for _, description := range all {
 		descriptions <- description
 	}
 }
@@ -122,7 +131,9 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 		metrics <- prometheus.MustNewConstMetric(oldest, prometheus.GaugeValue, age.Seconds(), string(state))
 	}
 	metrics <- prometheus.MustNewConstMetric(paused, prometheus.GaugeValue, float64(snapshot.Pauses))
-	for channel, notices := range snapshot.Failing {
-		metrics <- prometheus.MustNewConstMetric(failing, prometheus.GaugeValue, float64(notices), channel)
+	for _, channel := range snapshot.Channels {
+		metrics <- prometheus.MustNewConstMetric(failing, prometheus.GaugeValue, float64(channel.Failing), channel.Name)
+		metrics <- prometheus.MustNewConstMetric(backlog, prometheus.GaugeValue, float64(channel.Backlog), channel.Name)
+		metrics <- prometheus.MustNewConstMetric(backlogAge, prometheus.GaugeValue, channel.Age.Seconds(), channel.Name)
 	}
 }

@@ -97,7 +97,7 @@ func scheduleRequest(kind string, record auditlog.Record, at time.Time) map[stri
 // channel's position in the log moves in the same commit, so a crash neither loses a notice nor queues one twice.
 func (n *Notifier) queue(ctx context.Context, channel Channel) (found bool, err error) {
 	// Reading first keeps an idle channel from taking up the database's writer.
-	next, err := n.Outbox.Unqueued(ctx, channel.Name, 1)
+	next, err := n.Outbox.Unqueued(ctx, channel.Name, channel.Settings, 1)
 	if err != nil {
 		return false, err
 	}
@@ -105,7 +105,7 @@ func (n *Notifier) queue(ctx context.Context, channel Channel) (found bool, err 
 		return false, nil
 	}
 	return true, n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error {
-		records, err := tx.Unqueued(ctx, channel.Name, recordsAtOnce)
+		records, err := tx.Unqueued(ctx, channel.Name, channel.Settings, recordsAtOnce)
 		if err != nil {
 			return err
 		}

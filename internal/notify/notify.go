@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -29,19 +27,14 @@ const (
 	longestRetryAfter = time.Hour // A receiver cannot ask for a longer delay than this.
 	giveUpAfter       = 72 * time.Hour
 
+	// These are the deliveries that one node has under way on a channel. Slack and mail servers allow few.
+	webhooksAtOnce = 16
+	messagesAtOnce = 3
+
 	pollEvery     = time.Second
 	recordsAtOnce = 200
 	maxError      = 300
 )
-
-// A Channel is one place that notices go to.
-type Channel struct {
-	// Name identifies the channel across restarts. Its first word is the channel's type, and it holds no secret.
-	Name string
-	// Kinds are the kinds of notice that the channel gets. If there are none, it gets all.
-	Kinds  []string
-	Sender Sender
-}
 
 // A Sender makes one attempt to deliver a notice.
 type Sender interface {
@@ -53,6 +46,8 @@ type rejection struct {
 	error
 	final      bool
 	retryAfter time.Duration
+	// overloaded means that the receiver wants no other notice either until then.
+	overloaded bool
 }
 
 // A Notifier serves the channels of one node.
@@ -68,74 +63,15 @@ type Notifier struct {
 	Failed func(channel string)
 }
 
-// Start stores each channel's position in the log, and then sends notices in the background until ctx ends. The
-// function that it returns waits for that work to stop.
-func (n *Notifier) Start(ctx context.Context) (wait func(), err error) {
+// Run sends notices until ctx ends, and returns once the deliveries under way have finished. [Notifier.Open] comes
+// first.
+func (n *Notifier) Run(ctx context.Context) {
 	var workers sync.WaitGroup
-	if err := n.Outbox.Write(context.WithoutCancel(ctx), n.openChannels); err != nil {
-		return workers.Wait, err
-	}
+	workers.Go(func() { n.watchInForce(ctx) })
 	for _, channel := range n.Channels {
 		workers.Go(func() { n.serve(ctx, channel) })
 	}
-	return workers.Wait, nil
-}
-
-// openChannels makes the stored channels match the configured ones. If a channel is new and one of the same type is
-// gone, the operator has probably corrected an address, so the new channel takes over the old one's notices.
-func (n *Notifier) openChannels(ctx context.Context, tx *store.OutboxTx) error {
-	stored, err := tx.Channels(ctx)
-	if err != nil {
-		return err
-	}
-	gone := slices.DeleteFunc(slices.Clone(stored), n.hasChannel)
-	for _, channel := range n.Channels {
-		if slices.Contains(stored, channel.Name) {
-			continue
-		}
-		channelType, _, _ := strings.Cut(channel.Name, " ")
-		old := slices.IndexFunc(gone, func(name string) bool { return strings.HasPrefix(name, channelType+" ") })
-		if old < 0 {
-			if err := tx.OpenChannel(ctx, channel.Name); err != nil {
-				return err
-			}
-			continue
-		}
-		if err := tx.RenameChannel(ctx, gone[old], channel.Name); err != nil {
-			return err
-		}
-		gone = slices.Delete(gone, old, old+1)
-	}
-	for _, name := range gone {
-		if err := closeChannel(ctx, tx, name); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (n *Notifier) hasChannel(name string) bool {
-	return slices.ContainsFunc(n.Channels, func(channel Channel) bool { return channel.Name == name })
-}
-
-func closeChannel(ctx context.Context, tx *store.OutboxTx, name string) error {
-	if err := tx.CloseChannel(ctx, name); err != nil {
-		return err
-	}
-	details := auditlog.Details{"channel": name, "error": "the channel is no longer configured"}
-	return tx.Log(auditlog.NoticeDropped, approval.Principal{}, details)
-}
-
-// Health returns the health of each channel.
-func (n *Notifier) Health(ctx context.Context) (all []store.ChannelHealth, err error) {
-	for _, channel := range n.Channels {
-		health, err := n.Outbox.ChannelHealth(ctx, channel.Name)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, health)
-	}
-	return all, nil
+	workers.Wait()
 }
 
 // serve queues and sends a channel's notices until ctx ends.
@@ -144,20 +80,41 @@ func (n *Notifier) serve(ctx context.Context, channel Channel) {
 	defer stop()
 	poll := time.NewTicker(pollEvery)
 	defer poll.Stop()
+
+	var deliveries sync.WaitGroup
+	defer deliveries.Wait()
+	slots := channel.deliveriesAtOnce()
+	finished := make(chan struct{}, slots)
+	// If a shutdown interrupted a lease, a send or the write after it, the notice would be late or sent twice.
+	uninterrupted := context.WithoutCancel(ctx)
+
 	failing := false // An outage is logged only when it begins.
 	for ctx.Err() == nil {
 		queued, queueErr := n.queue(ctx, channel)
-		sent, sendErr := n.sendNext(ctx, channel)
-		err := errors.Join(queueErr, sendErr)
+		for len(finished) > 0 {
+			<-finished
+			slots++
+		}
+		leased, leaseErr := n.lease(uninterrupted, channel, slots)
+		slots -= len(leased)
+		for _, waiting := range leased {
+			deliveries.Go(func() {
+				n.attempt(uninterrupted, channel, waiting)
+				finished <- struct{}{}
+			})
+		}
+
+		err := errors.Join(queueErr, leaseErr)
 		if err != nil && !failing && ctx.Err() == nil {
-			n.Logger.Error("notices are not being attended to",
-				"channel", channel.Name, "error", n.Secrets.Scrub(err.Error()))
+			n.logError("notices are not being attended to", channel, err)
 		}
 		failing = err != nil
-		if !failing && (queued || sent) {
-			continue // There may be more to do at once.
+		if queued && !failing {
+			continue // The log may have more records.
 		}
 		select {
+		case <-finished:
+			slots++
 		case <-committed:
 		case <-poll.C:
 		case <-ctx.Done():
@@ -165,79 +122,113 @@ func (n *Notifier) serve(ctx context.Context, channel Channel) {
 	}
 }
 
-// sendNext makes one attempt at the channel's next notice, and reports whether one was due.
-func (n *Notifier) sendNext(ctx context.Context, channel Channel) (found bool, err error) {
-	waiting, err := n.leaseNext(ctx, channel)
-	if errors.Is(err, store.ErrNotFound) {
-		return false, nil
-	}
-	if err != nil {
-		return false, err
-	}
-	// If a shutdown interrupted the send or the write after it, the notice would be sent twice.
-	ctx = context.WithoutCancel(ctx)
-	failure := n.deliver(ctx, channel, waiting)
-	if failure != nil && !errors.Is(failure, errPaused) {
-		return true, n.retryLater(ctx, waiting, failure)
-	}
-	return true, n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error {
-		if errors.Is(failure, errPaused) {
-			return tx.Postpone(ctx, waiting, 2*pollEvery, "")
-		}
-		return tx.Dequeue(ctx, waiting)
-	})
+func (n *Notifier) logError(message string, channel Channel, err error) {
+	n.Logger.Error(message, "channel", channel.Name, "error", n.Secrets.Scrub(err.Error()))
 }
 
-// deliver sends a notice. It returns nil without sending if the notice is no longer wanted.
-func (n *Notifier) deliver(ctx context.Context, channel Channel, waiting store.Notice) error {
-	notice, wanted, err := n.buildNotice(ctx, channel, waiting)
-	if err != nil {
-		return err
+// lease returns up to limit due notices, and postpones them by leaseTime so that no other node takes them too.
+func (n *Notifier) lease(ctx context.Context, channel Channel, limit int) ([]store.Notice, error) {
+	if limit == 0 {
+		return nil, nil
 	}
-	if !wanted {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
-	defer cancel()
-	return channel.Sender.send(ctx, notice)
-}
-
-// leaseNext returns the channel's next due notice, and postpones it by leaseTime so that no other node takes it too.
-func (n *Notifier) leaseNext(ctx context.Context, channel Channel) (store.Notice, error) {
 	// Reading first keeps an idle channel from taking up the database's writer.
-	if _, err := n.Outbox.DueNotice(ctx, channel.Name, n.Outbox.Now()); err != nil {
-		return store.Notice{}, err
+	due, err := n.Outbox.DueNotices(ctx, channel.Name, channel.Settings, n.Outbox.Now(), 1)
+	if err != nil || len(due) == 0 {
+		return nil, err
 	}
-	var leased store.Notice
-	err := n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error {
-		due, err := tx.DueNotice(ctx, channel.Name, tx.Time)
+	var leased []store.Notice
+	err = n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error {
+		due, err := tx.DueNotices(ctx, channel.Name, channel.Settings, tx.Time, limit)
 		if err != nil {
 			return err
 		}
+		for _, waiting := range due {
+			if err := tx.Postpone(ctx, waiting, leaseTime, ""); err != nil {
+				return err
+			}
+		}
 		leased = due
-		return tx.Postpone(ctx, due, leaseTime, "")
+		return nil
 	})
-	return leased, err
+	if err != nil {
+		return nil, err
+	}
+	return leased, nil
 }
 
-// retryLater postpones a notice after a failed attempt. If the receiver's answer was final or the notice is too old, it
-// drops the notice and records that in the log.
+// attempt tries once to deliver a leased notice, and stores how that went.
+func (n *Notifier) attempt(ctx context.Context, channel Channel, waiting store.Notice) {
+	sent, failure := n.deliver(ctx, channel, waiting)
+	var err error
+	switch {
+	case errors.Is(failure, errPaused):
+		err = n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error {
+			return tx.Postpone(ctx, waiting, 2*pollEvery, "")
+		})
+	case failure != nil:
+		err = n.retryLater(ctx, waiting, failure)
+	default:
+		err = n.dequeue(ctx, waiting, sent)
+	}
+	if err != nil {
+		n.logError("an attempt at a notice could not be stored, so it will be repeated", channel, err)
+	}
+}
+
+// deliver sends a notice, unless it is no longer wanted.
+func (n *Notifier) deliver(ctx context.Context, channel Channel, waiting store.Notice) (sent bool, err error) {
+	notice, wanted, err := n.buildNotice(ctx, channel, waiting)
+	if err != nil || !wanted {
+		return false, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	defer cancel()
+	if err := channel.Sender.send(ctx, notice); err != nil {
+		return false, err
+	}
+	return true, nil
+}
+
+// dequeue removes a notice that was sent or is no longer wanted. Only one that was sent shows that the channel works.
+func (n *Notifier) dequeue(ctx context.Context, waiting store.Notice, sent bool) error {
+	return n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error {
+		if err := tx.Dequeue(ctx, waiting); err != nil {
+			return err
+		}
+		if !sent {
+			return nil
+		}
+		return tx.RecordSuccess(ctx, waiting.Channel)
+	})
+}
+
+// retryLater postpones a notice after a failed attempt, and the whole channel if the receiver is overloaded. If the
+// receiver's answer was final or the notice is too old, it drops the notice and records that in the log.
 func (n *Notifier) retryLater(ctx context.Context, waiting store.Notice, cause error) error {
 	failure := visible.Shorten(visible.Line(n.Secrets.Scrub(cause.Error())), maxError)
-	delay := min(firstRetry<<min(waiting.Tries, 16), longestRetry) // The inner min keeps the shift from overflowing.
-	final := false
-	if rejected, ok := errors.AsType[*rejection](cause); ok {
-		final = rejected.final
-		delay = max(delay, min(rejected.retryAfter, longestRetryAfter))
+	answer, ok := errors.AsType[*rejection](cause)
+	if !ok {
+		answer = &rejection{error: cause}
 	}
+	retryAfter := min(answer.retryAfter, longestRetryAfter)
+	backoff := min(firstRetry<<min(waiting.Tries, 16), longestRetry) // The inner min keeps the shift from overflowing.
+
 	n.Failed(waiting.Channel)
 	if waiting.Tries == 0 {
 		n.Logger.Warn("a notice could not be delivered",
-			"channel", waiting.Channel, "error", failure, "retrying", !final)
+			"channel", waiting.Channel, "error", failure, "retrying", !answer.final)
 	}
 	return n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error {
-		if !final && tx.Time.Sub(waiting.Since) < giveUpAfter {
-			return tx.Postpone(ctx, waiting, delay, failure)
+		if err := tx.RecordFailure(ctx, waiting.Channel, failure); err != nil {
+			return err
+		}
+		if answer.overloaded {
+			if err := tx.DelayChannel(ctx, waiting.Channel, max(retryAfter, firstRetry)); err != nil {
+				return err
+			}
+		}
+		if !answer.final && tx.Time.Sub(waiting.Since) < giveUpAfter {
+			return tx.Postpone(ctx, waiting, max(backoff, retryAfter), failure)
 		}
 		if err := tx.Dequeue(ctx, waiting); err != nil {
 			return err

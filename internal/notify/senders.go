@@ -74,12 +74,23 @@ func post(ctx context.Context, endpoint outbound.Endpoint, id string, payload an
 	if response.StatusCode/100 == 2 {
 		return nil
 	}
-	seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 31) // It is zero if none are given.
+	status := response.StatusCode
+	retryAfter := readRetryAfter(response.Header.Get("Retry-After"))
 	return &rejection{
-		error:      fmt.Errorf("it answered %d %s", response.StatusCode, http.StatusText(response.StatusCode)),
-		final:      response.StatusCode == http.StatusGone,
-		retryAfter: time.Duration(seconds) * time.Second,
+		error:      fmt.Errorf("it answered %d %s", status, http.StatusText(status)),
+		final:      status == http.StatusGone,
+		retryAfter: retryAfter,
+		overloaded: status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable && retryAfter > 0,
 	}
+}
+
+// readRetryAfter takes a number of seconds or a date. It returns zero for anything else.
+func readRetryAfter(header string) time.Duration {
+	if date, err := http.ParseTime(header); err == nil {
+		return max(time.Until(date), 0)
+	}
+	seconds, _ := strconv.ParseUint(header, 10, 31)
+	return time.Duration(seconds) * time.Second
 }
 
 // Email sends a separate message to each person who may decide.

@@ -37,6 +37,17 @@ func TestAWebhooksWordOnRetryingIsHeeded(t *testing.T) {
 	}
 }
 
+func TestRetryAfterIsSecondsOrADate(t *testing.T) {
+	for header, minutes := range map[string]time.Duration{
+		"120": 2, "": 0, "-5": 0, "soon": 0, "Sun, 06 Nov 1994 08:49:37 GMT": 0,
+		time.Now().Add(time.Hour).UTC().Format(http.TimeFormat): 60,
+	} {
+		if got := readRetryAfter(header).Round(time.Minute); got != minutes*time.Minute {
+			t.Errorf("%q gave %s", header, got)
+		}
+	}
+}
+
 // relay answers RCPT as told, and hangs up as soon as it has taken a message.
 func relay(listener net.Listener, recipient string) {
 	conn, err := listener.Accept()

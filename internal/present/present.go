@@ -169,7 +169,9 @@ type Offers struct {
 	// Reject is offered to whoever the proposal waits for. Approve is too, unless it takes a passkey that they cannot
 	// use here.
 	Approve, Reject bool
-	Edit, Cancel    bool
+	Edit            bool
+	// Cancel is offered to an approver only from the approval until the start. Before that, they reject.
+	Cancel bool
 	// Resolve is to say whether a run with an unknown outcome took effect.
 	Resolve bool
 }
@@ -180,11 +182,12 @@ func Offer(p approval.Proposal, reader Reader) Offers {
 	awaited := lifecycle.Awaits(p, person)
 	isApprover := lifecycle.IsApprover(p, person)
 	notStarted := p.State == approval.Pending || p.State == approval.Approved
+	mayAlwaysCancel := lifecycle.IsAdmin(person) || person.Name == p.Proposer
 	return Offers{
 		Approve: awaited && (!p.Passkey || reader.CanUsePasskey),
 		Reject:  awaited,
 		Edit:    notStarted && isApprover && len(p.Editable) > 0,
-		Cancel:  notStarted && (lifecycle.IsAdmin(person) || person.Name == p.Proposer),
+		Cancel:  notStarted && mayAlwaysCancel || p.State == approval.Approved && isApprover,
 		Resolve: p.State == approval.Unknown && isApprover,
 	}
 }

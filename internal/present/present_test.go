@@ -72,7 +72,7 @@ func TestWhatIsOffered(t *testing.T) {
 		everything)
 
 	for state, offers := range map[approval.State]present.Offers{
-		approval.Approved:  {Edit: true},
+		approval.Approved:  {Edit: true, Cancel: true},
 		approval.Running:   {},
 		approval.Unknown:   {Resolve: true},
 		approval.Succeeded: {},

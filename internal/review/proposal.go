@@ -89,7 +89,7 @@ func (p *pages) showProposal(r *web.Request) error {
 	if !view.Offers.Reject && !view.Offers.Resolve {
 		// The link to the next proposal is a convenience, so an error only leaves it out.
 		next, err := p.gate.List(r.Context(), r.Person, approval.Filter{State: approval.Pending, ForMe: true, Limit: 1})
-		if err == nil && next.Total > 0 {
+		if err == nil && len(next.Items) > 0 {
 			view.Next = &next
 		}
 	}

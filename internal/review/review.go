@@ -38,12 +38,15 @@ type Accounts interface {
 	FinishApproval(r *http.Request, name, digest, response string) (*approval.Assertion, error)
 }
 
-// A Channel is one place that notices go to. Failing counts those that wait to be tried again.
+// A Channel is one place that notices go to. Its fields mean what they do in store.ChannelHealth.
 type Channel struct {
-	Name    string
-	Failing int
-	Since   time.Time
-	Error   string
+	Name       string
+	Error      string
+	Since      time.Time
+	WaitsUntil time.Time
+	Backlog    int
+	Age        time.Duration
+	Failing    int
 }
 
 type pages struct {
@@ -101,29 +104,40 @@ type entry struct {
 	Title, Excerpt string
 }
 
-// list reads the page that the query's parameter cursorName points to.
+// list reads the page that the query's parameter cursorName points to. The gate ends its own pages early when proposals
+// are large, so filling one may take several of them.
 func (p *pages) list(r *web.Request, filter approval.Filter, cursorName string) (listing, error) {
-	filter.Limit = pageSize
+	var found listing
 	filter.Cursor = r.Query(cursorName)
-	page, err := p.gate.List(r.Context(), r.Person, filter)
-	if err != nil {
-		return listing{}, err
+	for len(found.Entries) < pageSize {
+		filter.Limit = pageSize - len(found.Entries)
+		page, err := p.gate.List(r.Context(), r.Person, filter)
+		if err != nil {
+			return listing{}, err
+		}
+		found.Total = page.Total
+		for _, proposal := range page.Items {
+			found.Entries = append(found.Entries, p.newEntry(proposal))
+		}
+		if page.NextCursor == "" {
+			return found, nil
+		}
+		filter.Cursor = page.NextCursor
 	}
-	found := listing{Total: page.Total}
-	for _, proposal := range page.Items {
-		shape := p.shapes[proposal.Action]
-		found.Entries = append(found.Entries, entry{
-			Proposal: proposal,
-			Title:    present.Title(proposal.Action, shape),
-			Excerpt:  present.Excerpt(proposal.Arguments, shape),
-		})
-	}
-	if page.NextCursor != "" {
-		query := r.HTTP.URL.Query()
-		query.Set(cursorName, page.NextCursor)
-		found.More = r.Site.URL(r.HTTP.URL.Path + "?" + query.Encode())
-	}
+	query := r.HTTP.URL.Query()
+	query.Set(cursorName, filter.Cursor)
+	found.More = r.Site.URL(r.HTTP.URL.Path + "?" + query.Encode())
 	return found, nil
+}
+
+// newEntry keeps none of the parts of a proposal that can be large.
+func (p *pages) newEntry(proposal approval.Proposal) entry {
+	shape := p.shapes[proposal.Action]
+	excerpt := strings.Clone(present.Excerpt(proposal.Arguments, shape))
+	proposal.Arguments, proposal.PreviousArguments = nil, nil
+	proposal.Facts, proposal.PreviousFacts = nil, nil
+	proposal.Result = nil
+	return entry{Proposal: proposal, Title: present.Title(proposal.Action, shape), Excerpt: excerpt}
 }
 
 func (p *pages) showQueue(r *web.Request) error {
@@ -147,7 +161,7 @@ func (p *pages) showQueue(r *web.Request) error {
 		"Waiting":     waiting,
 		"Unknown":     unknown,
 		"Pauses":      pauses,
-		"NoticesFail": slices.ContainsFunc(channels, func(channel Channel) bool { return channel.Failing > 0 }),
+		"NoticesFail": slices.ContainsFunc(channels, func(channel Channel) bool { return channel.Error != "" }),
 	})
 }
 

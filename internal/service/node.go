@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/visto/visto"
@@ -81,15 +82,16 @@ type Node struct {
 	Directory *identity.Directory
 	PublicURL string
 
-	options Options
-	secrets *secret.Set
-	parts   *Parts
-	store   *store.Store
+	options  Options
+	secrets  *secret.Set
+	parts    *Parts
+	store    *store.Store
+	notifier *notify.Notifier
 }
 
-// Open starts the MCP servers, opens the database and the gate, and so resumes what was approved before a restart.
-// It also cancels the proposals whose action has changed, so get the listener first: a second node that is started
-// by mistake then fails before it does harm.
+// Open starts the MCP servers, opens the database, the gate and the channels, and so resumes what was approved before
+// a restart. It also cancels the proposals whose action has changed, so get the listener first: a second node that is
+// started by mistake then fails before it does harm.
 func Open(ctx context.Context, options Options) (*Node, error) {
 	options.Logger = cmp.Or(options.Logger, slog.Default())
 	parts, err := Build(ctx, options.Config, options.DraftFolder)
@@ -114,7 +116,23 @@ func Open(ctx context.Context, options Options) (*Node, error) {
 		parts.Close()
 		return nil, errors.Join(err, s.Close())
 	}
+	if err := node.openChannels(ctx); err != nil {
+		return nil, errors.Join(err, node.Close())
+	}
 	return node, nil
+}
+
+func (n *Node) openChannels(ctx context.Context) error {
+	n.notifier = &notify.Notifier{
+		Channels:  n.parts.Channels,
+		Outbox:    n.store.Outbox(),
+		PublicURL: n.PublicURL,
+		Language:  n.options.Config.Language,
+		Secrets:   n.secrets,
+		Logger:    n.options.Logger,
+	}
+	// The gate has put this node's actions in force, so an interruption must not leave another's channels.
+	return n.notifier.Open(context.WithoutCancel(ctx))
 }
 
 func (n *Node) openGate(ctx context.Context) error {
@@ -158,27 +176,15 @@ func (n *Node) Close() error {
 
 // Serve answers requests and sends notices until ctx ends, and then lets the requests in progress finish.
 func (n *Node) Serve(ctx context.Context, listener net.Listener) error {
-	notifier := &notify.Notifier{
-		Channels:  n.parts.Channels,
-		Outbox:    n.store.Outbox(),
-		PublicURL: n.PublicURL,
-		Language:  n.options.Config.Language,
-		Secrets:   n.secrets,
-		Logger:    n.options.Logger,
-	}
-	handler, err := n.routes(ctx, notifier)
+	handler, err := n.routes(ctx)
 	if err != nil {
 		return err
 	}
-	notifying, stopNotifying := context.WithCancel(ctx)
-	waitForNotifier, err := notifier.Start(notifying)
-	defer func() {
-		stopNotifying()
-		waitForNotifier()
-	}()
-	if err != nil {
-		return err
-	}
+	var notifying sync.WaitGroup
+	defer notifying.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	notifying.Go(func() { n.notifier.Run(ctx) })
 	return serveHTTP(ctx, listener, handler, n.options.Logger)
 }
 

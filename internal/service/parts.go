@@ -27,8 +27,8 @@ type Parts struct {
 	servers map[string]*executor.MCPServer
 }
 
-// Check finds the problems of a parsed configuration that only the MCP gateway and the notifier know of.
-// Unlike [Build], it starts nothing.
+// Check returns the problems of a parsed configuration: the parser's, and those that only the MCP gateway and the
+// notifier know of. Unlike [Build], it starts nothing.
 func Check(c config.Config) error {
 	_, err := checkedChannels(c)
 	return err
@@ -105,6 +105,7 @@ func newAction(from config.Action, draftFolder string, server config.MCPServer, 
 		Schema:      from.Schema,
 		Approval:    from.Approval,
 		Timeout:     from.Run.Timeout,
+		Concurrency: from.Run.Concurrency,
 	}
 	switch run := from.Run; run.Type {
 	case config.RunDraft:
@@ -146,7 +147,8 @@ func checkedChannels(c config.Config) ([]notify.Channel, error) {
 	var channels []notify.Channel
 	for _, channel := range c.Channels {
 		sender, err := newSender(channel)
-		if err != nil {
+		// A channel has no type if the parser could not read it, and has said why.
+		if err != nil && channel.Type != "" {
 			cause := fmt.Sprintf("%s: %v", channel.URLEnv, err)
 			problems = append(problems, config.Problem{Line: channel.URLLine, Cause: cause})
 		}
@@ -154,9 +156,21 @@ func checkedChannels(c config.Config) ([]notify.Channel, error) {
 			cause := `"events" must be some of ` + strings.Join(notify.Kinds, ", ")
 			problems = append(problems, config.Problem{Line: channel.EventsLine, Cause: cause})
 		}
-		channels = append(channels, notify.Channel{Name: channel.Name, Kinds: channel.Events, Sender: sender})
+		channels = append(channels, notify.Channel{
+			Name:     channel.Name,
+			Settings: hashSettings(channel),
+			Kinds:    channel.Events,
+			Sender:   sender,
+		})
 	}
 	return channels, c.Explain(problems)
+}
+
+// hashSettings takes credentials by name and not by value, since the hash is stored.
+func hashSettings(channel config.Channel) string {
+	events := slices.Compact(slices.Sorted(slices.Values(channel.Events)))
+	settings := []string{channel.Name, channel.Endpoint.URL, credentialNames(channel.Endpoint), channel.From}
+	return auditlog.Sum(fmt.Appendf(nil, "%q %q", settings, events))
 }
 
 func newSender(channel config.Channel) (notify.Sender, error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/httpapi"
+	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/httpstatus"
 	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/lifecycle"
@@ -22,7 +23,7 @@ import (
 
 // routes puts every surface on one handler. A cookie never authenticates the API, nor a token a page.
 // When serving ends, the calls that are being held are let go.
-func (n *Node) routes(serving context.Context, notifier *notify.Notifier) (http.Handler, error) {
+func (n *Node) routes(serving context.Context) (http.Handler, error) {
 	public, err := url.Parse(n.PublicURL)
 	if err != nil {
 		return nil, err
@@ -31,27 +32,28 @@ func (n *Node) routes(serving context.Context, notifier *notify.Notifier) (http.
 	caller := n.Directory.Caller
 	mux := http.NewServeMux()
 
-	site := n.pages(public, notifier)
+	site := n.pages(public)
 	mux.Handle("/", site)
 
 	api := httpapi.New(n.Gate, httpapi.Options{Caller: caller, Logger: logger})
 	for _, path := range []string{"/v1/", "/healthz", "/readyz", "/openapi.json"} {
 		mux.Handle(path, api)
 	}
+	mux.Handle("GET /readyz", n.checkChannelsInForce(api))
 
 	n.mountModels(serving, mux, site.Origin())
 
-	mux.Handle("GET /metrics", n.authenticated(n.observe(notifier)))
+	mux.Handle("GET /metrics", n.authenticated(n.observe()))
 	return web.UnderPath(public.Path, mux), nil
 }
 
 // pages returns the inbox, with the pages for signing in.
-func (n *Node) pages(public *url.URL, notifier *notify.Notifier) *web.Site {
+func (n *Node) pages(public *url.URL) *web.Site {
 	passkeys := n.Directory.Passkeys(public)
 	options := web.Options{Public: public, Language: n.options.Config.Language, Logger: n.options.Logger}
 	site := signin.NewSite(options, passkeys, (*identity.ProviderConfig)(n.options.Config.Provider))
 	notices := func(ctx context.Context) ([]review.Channel, error) {
-		healths, err := notifier.Health(ctx)
+		healths, err := n.notifier.Health(ctx)
 		var channels []review.Channel
 		for _, health := range healths {
 			channels = append(channels, review.Channel(health))
@@ -60,6 +62,41 @@ func (n *Node) pages(public *url.URL, notifier *notify.Notifier) *web.Site {
 	}
 	review.Mount(site, n.Gate, review.Service{Accounts: passkeys, Notices: notices})
 	return site
+}
+
+// checkChannelsInForce answers that the node is not ready if its channels are not those in force. Otherwise the answer
+// is the gate's, also when the database cannot be read.
+func (n *Node) checkChannelsInForce(readiness http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), time.Second)
+		defer cancel()
+		differing, err := n.notifier.Differing(ctx)
+		if err != nil || len(differing) == 0 {
+			readiness.ServeHTTP(w, r)
+			return
+		}
+		detail := notify.ErrNotInForce.Error()
+		if other, ok := errors.AsType[*approval.Error](n.Gate.Ping(r.Context())); ok {
+			detail += ". Also, " + other.Detail
+		}
+		answerUnavailable(w, detail)
+	})
+}
+
+// answerUnavailable answers in the form that the API has for errors.
+func answerUnavailable(w http.ResponseWriter, detail string) {
+	const status = http.StatusServiceUnavailable
+	body, _ := exactjson.Encode(map[string]any{ // These values always encode.
+		"type":   "about:blank",
+		"title":  http.StatusText(status),
+		"status": status,
+		"code":   approval.ErrUnavailable,
+		"detail": detail,
+	})
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // The caller may have hung up.
 }
 
 // authenticated lets through any caller with a valid token.
@@ -79,15 +116,13 @@ func (n *Node) authenticated(next http.Handler) http.Handler {
 }
 
 // observe starts to count and log what the store and the notifier do. The log gets no proposal's texts.
-func (n *Node) observe(notifier *notify.Notifier) *metrics.Metrics {
+func (n *Node) observe() *metrics.Metrics {
 	var channels []string
-	for _, channel := range notifier.Channels {
+	for _, channel := range n.notifier.Channels {
 		channels = append(channels, channel.Name)
 	}
-	counters := metrics.New(channels, func(ctx context.Context) (metrics.Snapshot, error) {
-		return n.snapshot(ctx, notifier)
-	})
-	notifier.Failed = counters.NoticeFailed
+	counters := metrics.New(channels, n.snapshot)
+	n.notifier.Failed = counters.NoticeFailed
 	logger := n.options.Logger
 	n.store.Observe(func(event store.Event) {
 		if event.Code != "" {
@@ -103,8 +138,8 @@ func (n *Node) observe(notifier *notify.Notifier) *metrics.Metrics {
 }
 
 // snapshot reads what the metrics say of the database.
-func (n *Node) snapshot(ctx context.Context, notifier *notify.Notifier) (metrics.Snapshot, error) {
-	snapshot := metrics.Snapshot{Oldest: map[approval.State]time.Duration{}, Failing: map[string]int{}}
+func (n *Node) snapshot(ctx context.Context) (metrics.Snapshot, error) {
+	snapshot := metrics.Snapshot{Oldest: map[approval.State]time.Duration{}}
 	counts, err := n.store.Counts(ctx)
 	if err != nil {
 		return snapshot, err
@@ -117,12 +152,17 @@ func (n *Node) snapshot(ctx context.Context, notifier *notify.Notifier) (metrics
 		return snapshot, err
 	}
 	snapshot.Pauses = len(pauses)
-	channels, err := notifier.Health(ctx)
+	channels, err := n.notifier.Health(ctx)
 	if err != nil {
 		return snapshot, err
 	}
 	for _, channel := range channels {
-		snapshot.Failing[channel.Name] = channel.Failing
+		snapshot.Channels = append(snapshot.Channels, metrics.Channel{
+			Name:    channel.Name,
+			Backlog: channel.Backlog,
+			Failing: channel.Failing,
+			Age:     channel.Age,
+		})
 	}
 	for _, state := range lifecycle.States {
 		if !state.Open() {

@@ -95,6 +95,8 @@ func TestWrongUsageExitsWithTwo(t *testing.T) {
 	s := testkit.NewShell(t)
 	for _, line := range []string{
 		"dmeo", "demo extra", "demo --nothing", "demo --lang fr", "audit", "audit nothing", "audit export --format xml",
+		"cancel", "cancel --action refund", "cancel 1 --proposer bot", "cancel 1 --scope s", "cancel --proposer=",
+		"cancel --proposer bot --action=", "cancel --proposer bot --scope=",
 	} {
 		p := s.Start(strings.Fields(line)...).Finish(2)
 		check.Contains(t, p.Stderr.String(), "--help")
@@ -122,4 +124,33 @@ func TestInitFromTools(t *testing.T) {
 	check.Contains(t, s.Run("check", "bare", `{"c": null}`), "1 person")
 	s.Write("tools.json", `[{"function": {"name": "two words"}}]`)
 	check.Contains(t, s.Fail("init", "--from-tools", s.Path("tools.json"), "--config", s.Path("other.yaml")), "tool 1")
+}
+
+func TestCheckNamesEveryProblemInOneRun(t *testing.T) {
+	t.Parallel()
+	s := testkit.NewShell(t, "HOOK=https://localhost/hook")
+	s.Write("visto.yaml", `actions:
+  visto_wait: {run: {type: draft}}
+  refund: {run: {type: draft}, colour: red}
+notify:
+  - {type: slack, url_env: HOOK, events: [begun]}
+  - {type: pigeon}
+`)
+	lines := strings.Split(strings.TrimSpace(s.Fail("check")), "\n")
+	if len(lines) != 4 {
+		t.Fatalf("it said %q; want four problems", lines)
+	}
+	for i, want := range []string{`:2: "visto_wait"`, `:3: unknown key`, `:5: "events"`, `:6: a notice needs`} {
+		check.Contains(t, lines[i], want)
+	}
+}
+
+func TestAddingANameAgainSaysWhatToRun(t *testing.T) {
+	t.Parallel()
+	s := testkit.Start(t)
+	check.Contains(t, s.Fail("agent", "add", "bot"), "`visto agent token bot`")
+	check.Contains(t, s.Fail("user", "add", "ana"), "`visto user token ana`")
+	check.Lacks(t, s.Fail("agent", "add", "ana"), "token")
+	s.Run("agent", "disable", "bot")
+	check.Contains(t, s.Fail("agent", "add", "bot"), "`visto agent enable bot` and then `visto agent token bot`")
 }
