@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -70,7 +69,8 @@ const maxRounds = 4
 var assistant = approval.Agent("desk-assistant")
 
 // answer returns the messages that follow the customer's. It does not wait for
-// a person: the model is told that the call is pending, and the action runs whenever it is approved.
+// a person: the model is told that the call is pending, the action runs whenever it is approved, and
+// followOutcomes brings the news.
 func (d *desk) answer(ctx context.Context, ticket ticket) (added []message, err error) {
 	instructions := fmt.Sprintf("You answer ticket %d, briefly. The order is %s, and %s was paid. "+
 		"Say that something was done only when its tool result says so.", ticket.ID, ticket.OrderStatus, ticket.Paid)
@@ -97,32 +97,36 @@ func (d *desk) propose(ctx context.Context, ticket ticket, call toolCall, reason
 	p, err := d.gate.Propose(ctx, assistant, visto.Request{
 		Action:    call.Function.Name,
 		Arguments: []byte(cmp.Or(call.Function.Arguments, "{}")),
-		Scope:     fmt.Sprint("ticket-", ticket.ID),
+		Scope:     fmt.Sprintf(scopeFormat, ticket.ID),
 		Reason:    reason,
+		Context:   new(contextOf(ticket)),
 	})
 	if err != nil {
 		return "Error: " + err.Error()
 	}
-	if p.State != approval.Approved {
-		return p.Message
+	if p.State == approval.Approved {
+		// A rule has approved it, so the result is a moment away.
+		ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+		defer cancel()
+		p, err = d.gate.Wait(ctx, assistant, p.ID)
+		if p.Message == "" { // When only the time is up, Wait still returns the proposal, whose message says so.
+			return "Error: " + err.Error()
+		}
 	}
-	// A rule has approved it, so the result is a moment away.
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	p, err = d.gate.Wait(ctx, assistant, p.ID)
-	if p.Message == "" { // When only the time is up, Wait still returns the proposal, whose message says so.
-		return "Error: " + err.Error()
-	}
+	d.told[p.ID] = p.State
 	return p.Message
 }
 
-// converse adds the customer's message to a ticket, and then the assistant's answer.
-func (d *desk) converse(ctx context.Context, id int, text string) error {
-	if err := d.tickets.addMessages(id, message{Role: "user", Content: text}); err != nil {
+// converse adds a message to a ticket, and then the assistant's answer. The caller holds d.talking.
+func (d *desk) converse(ctx context.Context, id int, said message) error {
+	if err := d.tickets.addMessages(id, said); err != nil {
 		return err
 	}
 	ticket, err := d.tickets.get(id)
 	if err != nil {
+		return err
+	}
+	if err := d.updateApprovers(ctx, ticket); err != nil {
 		return err
 	}
 	added, answerErr := d.answer(ctx, ticket)

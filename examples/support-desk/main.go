@@ -19,6 +19,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 	"syscall"
 	"time"
 
@@ -44,7 +45,7 @@ func serve(address string) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	desk, err := openDesk(ctx, folder, chooseModel())
+	desk, err := openDesk(ctx, sqlite.File(filepath.Join(folder, "visto.db")), chooseModel())
 	if err != nil {
 		return err
 	}
@@ -60,16 +61,22 @@ type desk struct {
 	tickets *tickets
 	gate    *visto.Gate
 	model   model
+
+	// talking lets one conversation go on at a time, so that news does not land in the middle of a turn.
+	talking sync.Mutex
+	// told has the state that the model last heard of, for each proposal. It is guarded by talking.
+	told map[string]approval.State
 }
 
-func openDesk(ctx context.Context, folder string, model model) (*desk, error) {
+func openDesk(ctx context.Context, database visto.Database, model model) (*desk, error) {
 	tickets := newTickets()
-	database := sqlite.File(filepath.Join(folder, "visto.db"))
 	gate, err := visto.Open(ctx, database, visto.Config{Actions: tickets.actions()})
 	if err != nil {
 		return nil, err
 	}
-	return &desk{tickets: tickets, gate: gate, model: model}, nil
+	d := &desk{tickets: tickets, gate: gate, model: model, told: map[string]approval.State{}}
+	go d.followOutcomes(ctx)
+	return d, nil
 }
 
 func (d *desk) routes() http.Handler {
@@ -131,7 +138,10 @@ func (d *desk) showTickets(w http.ResponseWriter, _ *http.Request) {
 }
 
 func (d *desk) takeMessage(w http.ResponseWriter, r *http.Request) {
-	err := d.converse(r.Context(), ticketID(r), formValue(w, r, "text"))
+	said := message{Role: "user", Content: formValue(w, r, "text")}
+	d.talking.Lock()
+	defer d.talking.Unlock()
+	err := d.converse(r.Context(), ticketID(r), said)
 	finish(w, r, err)
 }
 

@@ -6,25 +6,32 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/store"
+	"github.com/visto/visto/internal/testkit/check"
 	m "github.com/visto/visto/internal/testkit/mandapitest"
+	"github.com/visto/visto/internal/testkit/testdb"
 )
 
 type visitor struct {
 	*desk
-	t *testing.T
+	t    *testing.T
+	skew *atomic.Int64
 }
 
 func open(t *testing.T, model model) visitor {
-	d, err := openDesk(t.Context(), t.TempDir(), model)
+	skew := new(atomic.Int64)
+	database := store.WithSkew(testdb.SQLite(t).Database, func() time.Duration { return time.Duration(skew.Load()) })
+	d, err := openDesk(t.Context(), database, model)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = d.gate.Close() })
-	return visitor{d, t}
+	return visitor{desk: d, t: t, skew: skew}
 }
 
 // visit posts the form if there is one, and returns the page that it leads to.
@@ -83,6 +90,34 @@ func TestTheDesk(t *testing.T) {
 	v.approve("lead")
 	_, _ = v.gate.Wait(t.Context(), assistant, v.latest().ID)
 	v.want(v.visit("", "/"), "Draft: refund 240.")
+}
+
+func TestEachLateOutcomeReachesTheTicketAndTheModelOnce(t *testing.T) {
+	v := open(t, scripted)
+	// The scripted model repeats what it is told, so the page shows what reached it.
+	awaitPage := func(parts ...string) {
+		t.Helper()
+		check.Eventually(t, parts[0], func() bool { return strings.Contains(v.visit("", "/"), parts[0]) })
+		v.want(v.visit("", "/"), parts...)
+	}
+	v.visit("", "/tickets/41/messages", "text", "Refund 3")
+
+	v.visit("", "/tickets/41/messages", "text", "Refund 20")
+	v.visit("", "/tickets/41/messages", "text", "Never mind")
+	said := v.latest().Context.Messages
+	check.Equal(t, "the last that the approver reads", said[len(said)-1].Text, "Never mind")
+	v.visit("staff-1", "/approvals/proposals/"+v.latest().ID,
+		"decision", "reject", "digest", v.latest().Digest, "comment", "Offer a voucher")
+	awaitPage("Offer a voucher", "is now: rejected")
+
+	v.visit("", "/tickets/41/messages", "text", "Refund 30")
+	v.skew.Add(int64(25 * time.Hour))
+	awaitPage("expired before anyone decided", "is now: expired")
+
+	v.visit("", "/tickets/41/messages", "text", "Refund 40")
+	v.approve("staff-1")
+	awaitPage("was approved by a person and ran", "is now: succeeded", "Draft: refund 40.")
+	check.Equal(t, "the notes", strings.Count(v.visit("", "/"), "is now:"), 3)
 }
 
 func TestOnMandAPI(t *testing.T) {

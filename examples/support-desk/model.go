@@ -21,6 +21,8 @@ type message struct {
 	Reasoning  string     `json:"reasoning_content,omitempty"`
 	ToolCalls  []toolCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"`
+	// Outcome is set on a note of what became of a proposal.
+	Outcome approval.State `json:"-"`
 }
 
 type toolCall struct {
@@ -86,7 +88,7 @@ var number = regexp.MustCompile(`(?:0|[1-9]\d*)(?:[.,]\d+)?`)
 // askScript asks to refund the first number in the customer's message, and then repeats the result.
 func askScript(_ context.Context, messages []message, _ []approval.Tool) (message, error) {
 	last := messages[len(messages)-1]
-	if last.Role == "tool" {
+	if last.Role == "tool" || last.Outcome != "" {
 		return message{Role: "assistant", Content: "(Scripted) I was told: " + last.Content}, nil
 	}
 	amount := strings.Replace(number.FindString(last.Content), ",", ".", 1)
