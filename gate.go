@@ -144,6 +144,7 @@ func open(ctx context.Context, database Database, config Config, secrets *secret
 		store:   opened,
 		process: rand.Text(),
 	}
+	opened.WarnTo(func(message string, err error) { g.warn(message, err) })
 	g.running, g.stop = context.WithCancel(context.WithoutCancel(ctx))
 	g.close = sync.OnceValue(g.shutDown)
 
