@@ -154,6 +154,13 @@ func (tx *OutboxTx) RecordSuccess(ctx context.Context, name string) error {
 	return tx.whole.exec(ctx, retry, name, now)
 }
 
+// RetryNewest makes the channel's newest failed notice due at once.
+func (tx *OutboxTx) RetryNewest(ctx context.Context, name string) error {
+	const query = `UPDATE visto_outbox SET due = $2 WHERE channel = $1 AND due > $2 AND error <> ''
+		AND seq = (SELECT max(seq) FROM visto_outbox WHERE channel = $1 AND error <> '')`
+	return tx.whole.exec(ctx, query, name, tx.Time.UnixMilli())
+}
+
 // ChannelHealth says how a channel stands.
 type ChannelHealth struct {
 	Name string

@@ -50,7 +50,7 @@ func TestAChannelWaitsOnEveryNodeWhenItsReceiverAsks(t *testing.T) {
 		s.Restart()
 		check.Equal(t, "the number of posts", len(slack.Hits()), 1)
 
-		// The wait ends. The first notice, which is not due for ten minutes, follows the first success.
+		// The wait ends.
 		slack.RespondWith(answerWith(http.StatusOK, ""))
 		db.Exec(t, "UPDATE visto_channels SET waits_until = 0")
 		awaitMetric(s, "visto_notices_waiting", "slack SLACK_URL", 0)
@@ -117,6 +117,25 @@ func TestAChannelShowsItsFailureUntilADeliverySucceeds(t *testing.T) {
 	s.Propose("update", ticket)
 	check.Eventually(t, "the channel to recover", func() bool {
 		return b.open("/operations").has("#channels .pill.good")
+	})
+}
+
+func TestARestartFindsOutThatAChannelIsMended(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db testdb.DB) {
+		hooks := testkit.NewReceiver(t)
+		hooks.RespondWith(answerWith(http.StatusUnauthorized, "600"))
+		s := testkit.New(t, db)
+		s.RestartWith(webhook(hooks, ""))
+		for range 3 {
+			s.Propose("update", ticket)
+		}
+		awaitMetric(s, "visto_notices_failing", "webhook "+hooks.URL, 3)
+
+		// None of them is due for ten minutes.
+		hooks.RespondWith(answerWith(http.StatusOK, ""))
+		s.Restart()
+		awaitMetric(s, "visto_notices_waiting", "webhook "+hooks.URL, 0)
+		check.Equal(t, "the number of posts", len(hooks.Hits()), 3+3)
 	})
 }
 

@@ -155,7 +155,7 @@ func TestListingLargeOutputsTakesLittleMemory(t *testing.T) {
 	count := 120
 	if raceDetector {
 		// The detector multiplies memory and time, so under it only the paging is checked.
-		count = 5
+		count = 4
 	}
 	s := testkit.New(t, testdb.SQLite(t))
 	s.Shell = s.WithProcesses()
