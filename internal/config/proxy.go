@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/visto/visto/internal/lang"
@@ -47,11 +48,9 @@ func (l *loader) proxy(n *node) Proxy {
 		Passthrough:  l.texts(n.child("passthrough")),
 		ScopeFields:  l.scopeFields(n.child("scope_fields")),
 		ModelReplies: l.modelReplies(n.child("replies")),
+		Context:      l.contextMessages(n.child("context")),
 		ErrorPattern: l.errorPattern(n.child("error_pattern")),
 		Messages:     l.proxyMessages(n.child("messages")),
-	}
-	if count := n.child("context"); count != nil && count.text != "0" {
-		proxy.Context = l.count(count)
 	}
 	for _, name := range proxy.Passthrough {
 		if slices.ContainsFunc(l.config.Actions, func(action Action) bool { return action.Name == name }) {
@@ -81,6 +80,18 @@ func (l *loader) modelReplies(n *node) bool {
 		l.fail(n, "%s must be fixed or model", describe(n))
 	}
 	return replies == "model"
+}
+
+func (l *loader) contextMessages(n *node) int {
+	if n == nil {
+		return 0
+	}
+	count, err := strconv.Atoi(n.text)
+	if err != nil || count < 0 || n.kind == oddNumber {
+		l.fail(n, "%s must be a whole number from 0 up", describe(n))
+		return 0
+	}
+	return count
 }
 
 func (l *loader) errorPattern(n *node) *regexp.Regexp {

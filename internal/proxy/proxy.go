@@ -16,6 +16,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -180,10 +181,13 @@ func (x *exchange) readBody() ([]byte, error) {
 	return body, nil
 }
 
-// sendWhole sends a response that is not a stream, with secrets masked.
+// sendWhole sends a response that is not a stream, with secrets masked. It leaves nothing for the server to send later,
+// since the outcomes in the response are noted as delivered before the handler returns.
 func (x *exchange) sendWhole(status int, body []byte) {
+	body = x.scrub(body)
+	x.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	x.w.WriteHeader(status)
-	x.write(x.scrub(body))
+	x.flush(body)
 }
 
 // sendEvents sends a part of a stream at once, with secrets masked.
