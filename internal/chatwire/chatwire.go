@@ -125,7 +125,8 @@ func Sum(earlier, later Object) Object {
 // ProviderTools returns the fields of a request that start tools which the provider runs, without being in "tools".
 func ProviderTools(request Object) []string {
 	var names []string
-	for _, name := range []string{"web_search_options", "mcp_servers", "enable_search", "search_parameters", "plugins"} {
+	fields := []string{"web_search_options", "mcp_servers", "enable_search", "search_parameters", "plugins"}
+	for _, name := range fields {
 		// Even empty options turn a search on.
 		if request.Filled(name) || Parse(request[name]) != nil {
 			names = append(names, name)
@@ -176,7 +177,7 @@ func CheckComplete(message Object, finishReason string) error {
 		return nil
 	}
 	if finishReason != "" {
-		return fmt.Errorf("the model stopped for the reason %.64q, which may have left its calls incomplete", finishReason)
+		return fmt.Errorf("the model stopped for the reason %.64q, so its calls may be incomplete", finishReason)
 	}
 	// A gateway may drop the reason from a good stream, and may also end one properly after its own upstream has
 	// died. So only the arguments can show that a call is whole.

@@ -122,7 +122,8 @@ func (r *chatRequest) history(withMessages bool) toolcall.History {
 			addResult(history.Calls, message)
 		}
 		if withMessages && (role == "user" || role == "assistant" || role == "tool") {
-			history.Messages = append(history.Messages, approval.ContextMessage{Role: role, Text: chatwire.Prose(message)})
+			said := approval.ContextMessage{Role: role, Text: chatwire.Prose(message)}
+			history.Messages = append(history.Messages, said)
 		}
 	}
 	for i := latest; i < len(history.Calls); i++ {

@@ -75,16 +75,16 @@ type wholeReply interface {
 type streamedReply interface {
 	// add takes the next event, and keeps it.
 	add(sse.Event) eventInfo
-	// flush returns the events that are kept, which are then sent. Those of the first reply must keep their bytes. Those
-	// of a later reply must continue the stream, and must not end it.
+	// flush returns the events that are kept, which are then sent. Those of the first reply must keep their bytes.
+	// Those of a later reply must continue the stream, and must not end it.
 	flush() []byte
 	// content is used once the provider's stream has ended. It returns an error unless that was complete and fully
 	// understood. The error is a *providerError if the provider sent one.
 	content() (replyContent, error)
 	// next drops the events that are kept, and gets ready for those of the next reply.
 	next()
-	// finish returns the rest of the stream with this ending, with the usage of all the replies, and with no other call.
-	// It may follow next directly.
+	// finish returns the rest of the stream with this ending, with the usage of all the replies, and with no other
+	// call. It may follow next directly.
 	finish(ending) []byte
 }
 

@@ -262,7 +262,8 @@ func modelWordsWait(a *app) {
 		"[{user A-PRIVATE-WORD} {user Refund it, with [secret]}]")
 
 	a.writes("Never mind.").send(a.reply("All right."))
-	check.Equal(a.t, "the later context", fmt.Sprint(a.Get(p).Context.Messages), "[{assistant Soon.} {user Never mind.}]")
+	check.Equal(a.t, "the later context", fmt.Sprint(a.Get(p).Context.Messages),
+		"[{assistant Soon.} {user Never mind.}]")
 	long := strings.Repeat("\x01", 100<<10)
 	a.writes(long).writes(long + "<").send(a.reply("What?"))
 	check.Contains(a.t, a.Get(p).Context.Messages[0].Text, "(cut)")
@@ -334,14 +335,14 @@ func TestTheProxysSettingsAreWrittenAndChecked(t *testing.T) {
 	t.Parallel()
 	shell := testkit.NewShell(t)
 	request := shell.Write("request.json", conversation(`"web_search_options": {}, `))
-	shell.Run("init", "--from-tools", request)
+	shell.Run("init", "--from-tools", request, "--config", shell.Path("visto.yaml"))
 	written := shell.Read("visto.yaml")
 	check.Contains(t, written, `passthrough: ["web_search_options"]`, "replies: model", "context: 10")
 	shell.Run("check")
 	shell.Write("visto.yaml", strings.Replace(written, "context: 10", "context: 0", 1))
 	shell.Run("check")
 	for setting, want := range map[string]string{
-		"replies: modle":            "must be fixed or model",
+		"replies: always":           "must be fixed or model",
 		"context: -1":               "must be a whole number from 0 up",
 		"error_pattern: '(?=a)'":    "is not a regular expression",
 		"error_pattern: ''":         "error_pattern",

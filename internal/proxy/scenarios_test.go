@@ -100,7 +100,8 @@ func TestProseStreamsAtOnceAndNoFragmentOfACallDoes(t *testing.T) {
 	check.Contains(t, string(rest), declined, `"finish_reason":"stop"`, `"total_tokens":7`, "[DONE]")
 	state := `"visto":{"proposals":[{"id":"` + p.ID + `","action":"close_ticket","state":"rejected"}]}`
 	check.Contains(t, string(rest), state)
-	check.Lacks(t, strings.Replace(string(rest), state, "", 1), "ticket", "tool_calls", "A-PRIVATE-COMMENT", "/proposals/")
+	withoutState := strings.Replace(string(rest), state, "", 1)
+	check.Lacks(t, withoutState, "ticket", "tool_calls", "A-PRIVATE-COMMENT", "/proposals/")
 }
 
 func TestOnlyApprovedCallsAreHandedOver(t *testing.T) {

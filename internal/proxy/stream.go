@@ -12,8 +12,8 @@ import (
 
 const (
 	keepAliveInterval = 15 * time.Second
-	// statusOpenFor is how long a held stream stays silent if it may yet have to end in an error status, which the first
-	// byte rules out. Reverse proxies cut a silent connection after a minute.
+	// statusOpenFor is how long a held stream stays silent if it may yet have to end in an error status, which the
+	// first byte rules out. Reverse proxies cut a silent connection after a minute.
 	statusOpenFor = 45 * time.Second
 )
 

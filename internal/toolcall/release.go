@@ -38,7 +38,8 @@ type Released struct {
 func (t *Turn) release(ctx context.Context, calls []*heldCall) ([]Released, error) {
 	var approved []*heldCall
 	for i, call := range calls {
-		isFirst := !slices.ContainsFunc(calls[:i], func(other *heldCall) bool { return other.proposal == call.proposal })
+		sharesProposal := func(other *heldCall) bool { return other.proposal == call.proposal }
+		isFirst := !slices.ContainsFunc(calls[:i], sharesProposal)
 		if call.proposal != nil && isFirst && mayBeClaimed(call.proposal.Proposal) {
 			approved = append(approved, call)
 		}
@@ -144,7 +145,8 @@ func (t *Turn) newSiblingID(ctx context.Context, providerID string) (string, err
 	if err != nil {
 		return "", err
 	}
-	if _, err := t.broker.memos.Remember(ctx, t.scope.name, siblingLifetime, siblingMemo, t.agent.Name, id); err != nil {
+	_, err = t.broker.memos.Remember(ctx, t.scope.name, siblingLifetime, siblingMemo, t.agent.Name, id)
+	if err != nil {
 		return "", err
 	}
 	return id, nil

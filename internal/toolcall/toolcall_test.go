@@ -92,7 +92,8 @@ func (f *fixture) begin(scope string, history toolcall.History) *toolcall.Turn {
 	offer, err := f.broker.CheckTools(agent, tools, []string{"search"})
 	f.ok(err)
 	turn, err := f.broker.BeginTurn(f.t.Context(), toolcall.TurnOptions{
-		Agent: agent, Authenticate: f.authenticate, Offer: offer, Scope: scope, History: history, WantsJSON: f.wantsJSON,
+		Agent: agent, Authenticate: f.authenticate, Offer: offer, Scope: scope, History: history,
+		WantsJSON: f.wantsJSON,
 	})
 	f.ok(err)
 	return turn
@@ -361,7 +362,8 @@ func TestARetryReleasesNoneOfManyCallsAgain(t *testing.T) {
 	f := newFixture(t, 0)
 	var calls []toolcall.Call
 	for n := range 64 {
-		calls = append(calls, toolcall.Call{ID: fmt.Sprint(n), Name: "lookup", Arguments: fmt.Appendf(nil, `{"n":%d}`, n)})
+		arguments := fmt.Appendf(nil, `{"n":%d}`, n)
+		calls = append(calls, toolcall.Call{ID: fmt.Sprint(n), Name: "lookup", Arguments: arguments})
 	}
 	if first := f.turn("c-1", noHistory, calls...); len(first.Released) != 64 {
 		t.Errorf("%d calls were released", len(first.Released))
