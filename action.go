@@ -20,8 +20,9 @@ import (
 // An Action is something that a model may propose. Make one with [NewAction],
 // or fill in the fields to give your own JSON Schema.
 //
-// Changing any field but Description, Concurrency, Run and Facts cancels the action's
+// Changing any field but Description, Approval, Concurrency, Run and Facts cancels the action's
 // proposals that have not started. That includes the labels in Schema, which approvers read.
+// A change of Approval voids their approvals, and keeps them.
 type Action struct {
 	Name        string
 	Description string
@@ -139,7 +140,10 @@ type catalog struct {
 	configuration lifecycle.Configuration
 }
 
-func newCatalog(actions []Action, secrets *secret.Set) (catalog, error) {
+func newCatalog(actions []Action, budgets []approval.Budget, secrets *secret.Set) (catalog, error) {
+	if err := checkBudgets(budgets, actions, secrets); err != nil {
+		return catalog{}, err
+	}
 	c := catalog{
 		actions:     map[string]Action{},
 		schemas:     map[string]*schema.Schema{},
@@ -148,7 +152,7 @@ func newCatalog(actions []Action, secrets *secret.Set) (catalog, error) {
 	}
 	var texts []lifecycle.ActionText
 	for _, action := range actions {
-		if err := c.add(action, secrets); err != nil {
+		if err := c.add(action, budgets, secrets); err != nil {
 			return catalog{}, fmt.Errorf("action %q: %w", action.Name, err)
 		}
 		definition := c.definitions[action.Name]
@@ -161,13 +165,13 @@ func newCatalog(actions []Action, secrets *secret.Set) (catalog, error) {
 		if err != nil {
 			text = exactjson.Quote("the definition cannot be shown: " + err.Error())
 		}
-		texts = append(texts, lifecycle.ActionText{Name: action.Name, Hash: definition.Hash, Text: text})
+		texts = append(texts, lifecycle.ActionText{Name: action.Name, Hash: definition.FullHash, Text: text})
 	}
 	c.configuration = lifecycle.NewConfiguration(texts)
 	return c, nil
 }
 
-func (c *catalog) add(action Action, secrets *secret.Set) error {
+func (c *catalog) add(action Action, budgets []approval.Budget, secrets *secret.Set) error {
 	if slices.Contains(c.names, action.Name) {
 		return errors.New("it is listed twice")
 	}
@@ -191,6 +195,7 @@ func (c *catalog) add(action Action, secrets *secret.Set) error {
 		Timeout:     action.Timeout,
 		Policy:      action.Approval,
 		HasFacts:    action.Facts != nil,
+		Budgets:     budgets,
 	})
 	if err != nil {
 		return err
@@ -207,6 +212,29 @@ func (c *catalog) add(action Action, secrets *secret.Set) error {
 	c.schemas[action.Name] = compiled
 	c.definitions[action.Name] = definition
 	c.queues[action.Name] = runqueue.New(action.Concurrency)
+	return nil
+}
+
+// checkBudgets refuses a misspelt action, which the budget would then not limit.
+func checkBudgets(budgets []approval.Budget, actions []Action, secrets *secret.Set) error {
+	names := map[string]bool{}
+	for _, budget := range budgets {
+		if err := lifecycle.CheckBudget(budget); err != nil {
+			return fmt.Errorf("budget %q: %w", budget.Name, err)
+		}
+		if secrets.In(budget.Name + "\n" + budget.Over.Deny) {
+			return errors.New("a budget's name, or its reason for denying, holds a secret")
+		}
+		if names[budget.Name] {
+			return fmt.Errorf("budget %q: it is listed twice", budget.Name)
+		}
+		names[budget.Name] = true
+		for _, name := range budget.Actions {
+			if !slices.ContainsFunc(actions, func(action Action) bool { return action.Name == name }) {
+				return fmt.Errorf("budget %q: %q is not a listed action", budget.Name, name)
+			}
+		}
+	}
 	return nil
 }
 

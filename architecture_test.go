@@ -49,7 +49,7 @@ var allowedImports = map[string]string{
 	"metrics":  "auditlog",
 
 	// What the surfaces share.
-	"toolcall": "visto auditlog lifecycle store",
+	"toolcall": "auditlog lifecycle store",
 	"present":  "auditlog lifecycle schema",
 
 	// The outside world.
@@ -180,10 +180,10 @@ func TestOnlyTheWritePathHasThePower(t *testing.T) {
 	}
 	// Each use is known by how its text ends. The powers that a whole package holds are listed by package.
 	for ending, want := range map[string]string{
-		"lifecycle.Step":              "visto.stepNewRequest visto.stepStored",
+		"lifecycle.Step":              "visto.current visto.step",
 		".Save":                       "visto.transact",
 		"s.State = approval.Approved": "lifecycle.authorize",
-		"s.authorize":                 "lifecycle.approve lifecycle.revise",
+		"s.authorize":                 "lifecycle.approve lifecycle.beginRevision",
 		"s.State = approval.Running":  "lifecycle.claim",
 		"g.actions[p.Action].Run":     "visto.perform",
 		".Decide":                     "cli examples/assistant httpapi review visto vistotest",

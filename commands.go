@@ -42,7 +42,10 @@ func (g *Gate) Propose(ctx context.Context, by approval.Principal, request Reque
 
 	// What can be slow is done before the lock is taken.
 	asked := lifecycle.NewRequest(by, request)
-	known := answers{match: g.definitions[request.Action].Match(asked)}
+	var known answers
+	if !g.definitions[request.Action].ReadsFacts {
+		known.match = g.match(lifecycle.MatchQuery{Request: asked})
+	}
 	propose := lifecycle.Propose{
 		By:          by,
 		Request:     request,

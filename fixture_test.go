@@ -149,7 +149,7 @@ func (f *fixture) approve(by approval.Principal, p approval.Proposal) (approval.
 
 func (f *fixture) wait(p approval.Proposal) approval.Proposal {
 	f.t.Helper()
-	ctx, cancel := context.WithTimeout(f.t.Context(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(f.t.Context(), time.Minute)
 	defer cancel()
 	return f.must(f.Wait(ctx, admin, p.ID))
 }

@@ -29,6 +29,8 @@ type Request = approval.Request
 // Config sets up a gate. Only Actions is needed.
 type Config struct {
 	Actions []Action
+	// Budgets limit what the actions may add up to before a person is asked.
+	Budgets []approval.Budget
 	// Secrets are credentials that must never be stored. A proposal that holds
 	// one is refused, and other text has it masked. Visto's own tokens and the
 	// value of MANDAPI_API_KEY always count.
@@ -112,7 +114,8 @@ type Gate struct {
 }
 
 // Open checks the actions, opens the database and resumes what was approved
-// before a restart. Proposals whose action has since changed are canceled.
+// before a restart. Proposals whose action has since changed are canceled,
+// unless only its Approval has: those start over as a new revision.
 //
 // Of the gates that share a database, the one opened last has its actions and
 // retention in force. The others then refuse the actions that differ.
@@ -129,7 +132,7 @@ func open(ctx context.Context, database Database, config Config, secrets *secret
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	actions, err := newCatalog(config.Actions, secrets)
+	actions, err := newCatalog(config.Actions, config.Budgets, secrets)
 	if err != nil {
 		return nil, err
 	}
@@ -183,14 +186,17 @@ func (g *Gate) reviewRestored(ctx context.Context) error {
 	})
 }
 
-// putInForce makes this gate's configuration the one that all gates go by. It then cancels the waiting proposals whose
+// putInForce makes this gate's configuration the one that all gates go by. It then updates the waiting proposals whose
 // action it defines differently, or not at all. If a crash comes between the two, those still cannot be approved or
-// run, and the next start cancels them.
+// run, and the next start updates them.
 func (g *Gate) putInForce(ctx context.Context) error {
 	if g.config.Guest {
 		return nil
 	}
 	err := g.store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+		if err := tx.NoteDefinitions(ctx, g.definitions); err != nil {
+			return err
+		}
 		return tx.PutInForce(ctx, g.configuration, g.config.Retention)
 	})
 	if err != nil {
@@ -201,9 +207,10 @@ func (g *Gate) putInForce(ctx context.Context) error {
 		return err
 	}
 	if len(ids) > 0 {
-		g.config.Logger.Warn("canceling proposals whose action has changed or is no longer listed", "count", len(ids))
+		g.config.Logger.Warn("the action of some waiting proposals has changed: they are decided afresh if only its "+
+			"approval settings have, and are canceled otherwise", "count", len(ids))
 	}
-	return g.writeEach(ctx, ids, lifecycle.Retire{})
+	return g.writeEach(ctx, ids, lifecycle.Update{})
 }
 
 // Close starts no more actions, waits for those that are running, each up to

@@ -151,7 +151,7 @@ func TestTheConfigurationStartedLastIsInForce(t *testing.T) {
 		waiting := f.submit(ofAmount(1))
 
 		// A guest changes nothing, whatever its actions.
-		f.exemptUpTo(5)
+		f.exemptUpTo(0)
 		f.config.Retention = 0
 		f.config.Guest = true
 		f.open()
@@ -161,7 +161,7 @@ func TestTheConfigurationStartedLastIsInForce(t *testing.T) {
 		f.config.Guest = false
 		f.open()
 		f.resume()
-		f.wantState(waiting, approval.Canceled)
+		f.wantState(waiting, approval.Pending)
 		f.ok(f.Ping(t.Context()))
 		check.Contains(t, fmt.Sprint(old.Ping(t.Context())), "another configuration", "restarted: refund")
 		check.Fails(t, approval.ErrUnavailable)(old.Propose(t.Context(), bot, ofAmount(100)))

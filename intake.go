@@ -203,7 +203,7 @@ type answers struct {
 // ask puts a step's question to the rules or to the application, and adds the answer to those that are known.
 func (g *Gate) ask(ctx context.Context, question lifecycle.Question, known answers) (answers, error) {
 	if question.MatchOf != nil {
-		known.match = g.definitions[question.MatchOf.Action].Match(*question.MatchOf)
+		known.match = g.match(*question.MatchOf)
 		return known, nil
 	}
 	if question.FactsOf != nil {
@@ -222,6 +222,25 @@ func (g *Gate) ask(ctx context.Context, question lifecycle.Question, known answe
 	}
 	known.approvers = approvers
 	return known, nil
+}
+
+// match evaluates an action's rules and budgets. What they give may be stored, so it is made fit for that.
+func (g *Gate) match(query lifecycle.MatchQuery) *lifecycle.Match {
+	if query.Now.IsZero() {
+		query.Now = g.store.Now()
+	}
+	match := g.definitions[query.Action].Match(query)
+	for i, demand := range match.Demands {
+		// An account's name may be a customer's, and the ledger outlasts retention.
+		match.Demands[i].Account = g.store.BudgetAccount(demand.Account)
+	}
+	if refusal, ok := errors.AsType[*approval.Error](match.Refusal); ok {
+		match.Refusal = g.scrubRefusal(refusal)
+	}
+	if refusal, ok := errors.AsType[*approval.Error](match.BudgetFailure); ok {
+		match.BudgetFailure = g.scrubRefusal(refusal)
+	}
+	return match
 }
 
 var errDirectory = errors.New("Config.Directory could not look up an approver")

@@ -33,12 +33,18 @@ func (g *Gate) current(ctx context.Context, by approval.Principal, id string) (l
 	if err := g.checkCaller(by); err != nil {
 		return lifecycle.Proposal{}, err
 	}
-	tick := change{id: id, command: lifecycle.Tick{}}
-	outcome, err := g.stepStored(ctx, g.store.Reader, g.store.Now(), tick)
+	p, err := load(ctx, g.store.Reader, id)
 	if err != nil {
 		return lifecycle.Proposal{}, err
 	}
-	if !outcome.Done() || !outcome.Proposal.VisibleTo(by) {
+	tick := change{id: id, command: lifecycle.Tick{}}
+	world, err := g.loadWorld(ctx, g.store.Reader, g.store.Now(), p, tick)
+	if err != nil {
+		return lifecycle.Proposal{}, err
+	}
+	// This step is only a look ahead. Nothing of it is saved.
+	outcome := lifecycle.Step(p, tick.command, world)
+	if !outcome.Proposal.VisibleTo(by) {
 		return lifecycle.Proposal{}, lifecycle.ErrNotFound()
 	}
 	if len(outcome.Entries) > 0 {

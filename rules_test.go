@@ -2,6 +2,7 @@ package visto_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"sync/atomic"
@@ -141,5 +142,102 @@ func TestChangedFactsVoidAnApproval(t *testing.T) {
 		f.db.Exec(t, `UPDATE visto_proposals SET body = replace(body, '"paid":', '"owed":') WHERE id = $1`, altered.ID)
 		f.wantState(altered, approval.Canceled)
 		f.wantEffects(order7)
+	})
+}
+
+func TestFactsThatARuleReadAreCheckedAgainBeforeTheRun(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, f *fixture) {
+		var total atomic.Int64
+		f.action.Facts = func(context.Context, rawCall) (any, error) {
+			return json.RawMessage(fmt.Sprintf(`{"total":%d,"inexact":0.10000000000000000001}`, total.Load())), nil
+		}
+		f.action.Approval.Rules = []approval.Rule{
+			{When: "args.amount > facts.total", Deny: "More than the order."},
+			{When: "args.amount * 10 <= facts.total", Required: new(false)},
+		}
+		f.open()
+		check.Fails(t, approval.ErrDeniedByRule)(f.tryPropose(order7))
+
+		for _, c := range []struct {
+			before, after int64
+			state         approval.State
+		}{
+			{100, 100, approval.Succeeded},
+			{100, 200, approval.Succeeded},
+			{100, 50, approval.Pending},
+			{100, 5, approval.Canceled},
+			// What a person was asked about does not come to run unasked.
+			{50, 100, approval.Pending},
+		} {
+			f.pause()
+			total.Store(c.before)
+			p := f.submit(spend("", "10"))
+			if p.State == approval.Pending {
+				f.must(f.approve(ana, p))
+			}
+			total.Store(c.after)
+			f.restart()
+			f.resume()
+			p = f.await(p, func(p approval.Proposal) bool { return p.State == c.state })
+			if c.state == approval.Canceled {
+				check.Equal(t, "the cause", p.Ending.Cause, approval.DeniedByRule)
+				check.Contains(t, p.Message, "More than the order.")
+			} else {
+				check.Contains(t, string(p.Facts), fmt.Sprint(`"total":`, c.after))
+			}
+		}
+		f.ok(f.Close())
+		check.Equal(t, "the runs", len(f.effects), 2)
+	})
+}
+
+func TestNowIsWhenTheRevisionWasMade(t *testing.T) {
+	onSQLite(t, func(t *testing.T, f *fixture) {
+		closing := time.Now().Add(30 * time.Minute).UTC().Format(time.RFC3339)
+		f.action.Approval.Rules = []approval.Rule{{When: "now < timestamp('" + closing + "')", Required: new(false)}}
+		f.open()
+		f.pause()
+		early, revised := f.submit(ofAmount(1)), f.submit(ofAmount(2))
+		f.advance(45 * time.Minute)
+		f.restart()
+		f.wantState(f.must(f.revise(bot, revised, amount("3"))), approval.Pending)
+		f.resume()
+		f.wantState(f.wait(early), approval.Succeeded)
+	})
+}
+
+func TestAChangeOfRulesKeepsTheQueue(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, f *fixture) {
+		f.exemptUpTo(5)
+		f.open()
+		f.pause()
+		unasked, nowAsked := f.submit(ofAmount(1)), f.submit(ofAmount(4))
+		pending, approved := f.submit(ofAmount(20)), f.must(f.approve(ana, f.submit(ofAmount(30))))
+		denied := f.submit(ofAmount(900))
+
+		f.action.Approval.Groups = []string{"support", "sales"}
+		f.action.Approval.Rules = []approval.Rule{
+			{When: "args.amount > 500", Deny: "Too much."},
+			{When: "args.amount != 4", Required: new(false)},
+		}
+		f.restart()
+		f.resume()
+		check.Equal(t, "the revision that ran", f.wantState(f.wait(unasked), approval.Succeeded).Revision, 2)
+		check.Equal(t, "the cause", f.wantState(denied, approval.Canceled).Ending.Cause, approval.DeniedByRule)
+		for _, before := range []approval.Proposal{nowAsked, pending, approved} {
+			p := f.wantState(before, approval.Pending)
+			if p.Revision != 2 || len(p.Decisions) > 0 || len(p.Groups) != 2 {
+				t.Errorf("the proposal is %+v", p)
+			}
+			f.wantValidReceipt(p)
+			check.Fails(t, approval.ErrStaleDigest)(f.approve(ana, before))
+		}
+		pending = f.must(f.revise(bot, f.wantState(pending, approval.Pending), amount("20")))
+		f.wantState(f.wait(f.must(f.approve(ana, pending))), approval.Succeeded)
+
+		f.action.Target = "another ledger"
+		f.restart()
+		check.Equal(t, "the cause", f.wantState(approved, approval.Canceled).Ending.Cause, approval.DefinitionChanged)
+		f.wantEffects(amount("1"), amount("20"))
 	})
 }

@@ -186,6 +186,10 @@ func TestAnotherDefinitionNeitherApprovesNorRuns(t *testing.T) {
 
 		f.config.Guest = false
 		f.restart()
+		f.wantState(p, approval.Pending)
+
+		f.action.Version = "2"
+		f.restart()
 		check.Contains(t, f.wantState(p, approval.Canceled).Message, "definition changed")
 		f.wantEffects()
 	})

@@ -78,7 +78,7 @@ func (g *Gate) startApproved(ctx context.Context) error {
 	}
 	var definitions []string
 	for name, definition := range g.definitions {
-		if inForce[name] == definition.Hash && !lifecycle.IsPaused(pauses, name) {
+		if inForce[name] == definition.FullHash && !lifecycle.IsPaused(pauses, name) {
 			definitions = append(definitions, definition.Hash)
 		}
 	}

@@ -22,8 +22,6 @@ type change struct {
 	id      string
 	command lifecycle.Command
 	answers answers
-	// history is loaded under the lock, for a request or a revision.
-	history lifecycle.History
 }
 
 // written is what one transaction did.
@@ -131,28 +129,33 @@ func (g *Gate) stepUnderLock(ctx context.Context, tx *store.Tx, c change) (lifec
 	if propose, isNew := c.command.(lifecycle.Propose); isNew {
 		return g.stepRequest(ctx, tx, propose, c.answers)
 	}
-	if revise, isRevision := c.command.(lifecycle.Revise); isRevision {
-		same, err := tx.SameRequests(ctx, revise.Fingerprint)
-		if err != nil {
-			return lifecycle.Outcome{}, err
-		}
-		c.history = lifecycle.History{Same: same, Cooldown: g.config.RejectCooldown}
-	}
-	return g.stepStored(ctx, tx.Reader, tx.Time, c)
+	return g.stepStored(ctx, tx, c)
 }
 
-// stepStored loads a proposal and puts the command to the rules. It saves nothing, so it also serves for reading.
-func (g *Gate) stepStored(ctx context.Context, from store.Reader, now time.Time, c change) (lifecycle.Outcome, error) {
-	p, err := load(ctx, from, c.id)
+// stepStored loads a proposal and puts the command to the rules. It saves nothing.
+func (g *Gate) stepStored(ctx context.Context, tx *store.Tx, c change) (lifecycle.Outcome, error) {
+	p, err := load(ctx, tx.Reader, c.id)
 	if isRefusal(err) {
 		return lifecycle.Outcome{Refusal: err}, nil
 	}
 	if err != nil {
 		return lifecycle.Outcome{}, err
 	}
-	world, err := g.loadWorld(ctx, from, now, p, c)
+	return g.step(ctx, tx, p, c)
+}
+
+func (g *Gate) step(ctx context.Context, tx *store.Tx, p lifecycle.Proposal, c change) (lifecycle.Outcome, error) {
+	world, err := g.loadWorld(ctx, tx.Reader, tx.Time, p, c)
 	if err != nil {
 		return lifecycle.Outcome{}, err
+	}
+	if world.History, err = g.loadHistory(ctx, tx, c.command); err != nil {
+		return lifecycle.Outcome{}, err
+	}
+	if world.Match != nil {
+		if world.Totals, err = tx.Totals(ctx, world.Match.Demands, p); err != nil {
+			return lifecycle.Outcome{}, err
+		}
 	}
 	return lifecycle.Step(p, c.command, world), nil
 }
@@ -172,7 +175,7 @@ func (g *Gate) stepRequest(
 		byDigits := lifecycle.FingerprintByDigits(lifecycle.NewRequest(propose.By, propose.Request))
 		asFirstSent := use.Request == requestHash || use.Request == g.store.RequestHash(byDigits)
 		retry := lifecycle.Retry{Fingerprint: propose.Fingerprint, AsFirstSent: asFirstSent}
-		return g.stepStored(ctx, tx.Reader, tx.Time, change{id: use.Proposal, command: retry})
+		return g.stepStored(ctx, tx, change{id: use.Proposal, command: retry})
 	}
 	if !errors.Is(err, store.ErrNotFound) {
 		return lifecycle.Outcome{}, err
@@ -189,29 +192,13 @@ func (g *Gate) stepRequest(
 func (g *Gate) stepNewRequest(
 	ctx context.Context, tx *store.Tx, propose lifecycle.Propose, known answers,
 ) (lifecycle.Outcome, error) {
-	same, err := tx.SameRequests(ctx, propose.Fingerprint)
+	outcome, err := g.step(ctx, tx, lifecycle.Proposal{}, change{command: propose, answers: known})
 	if err != nil {
 		return lifecycle.Outcome{}, err
 	}
-	open, err := tx.CountOpen(ctx, propose.By)
-	if err != nil {
-		return lifecycle.Outcome{}, err
-	}
-	history := lifecycle.History{
-		Same:      same,
-		Cooldown:  g.config.RejectCooldown,
-		Open:      open,
-		OpenLimit: g.config.OpenPerProposer,
-	}
-	c := change{command: propose, answers: known, history: history}
-	world, err := g.loadWorld(ctx, tx.Reader, tx.Time, lifecycle.Proposal{}, c)
-	if err != nil {
-		return lifecycle.Outcome{}, err
-	}
-	outcome := lifecycle.Step(lifecycle.Proposal{}, propose, world)
 	if outcome.AnsweredBy != "" {
 		join := lifecycle.Join{Propose: propose}
-		return g.stepStored(ctx, tx.Reader, tx.Time, change{id: outcome.AnsweredBy, command: join})
+		return g.stepStored(ctx, tx, change{id: outcome.AnsweredBy, command: join})
 	}
 	return outcome, nil
 }
@@ -253,7 +240,6 @@ func (g *Gate) loadWorld(
 		Actions: g.definitions,
 		Match:   c.answers.match,
 		Facts:   c.answers.facts,
-		History: c.history,
 	}
 	if p.ID != "" && !p.Unstarted() {
 		// The rest bears only on whether a proposal may start.
@@ -265,6 +251,11 @@ func (g *Gate) loadWorld(
 	}
 	if world.Pauses, err = from.Pauses(ctx); err != nil {
 		return lifecycle.World{}, err
+	}
+	if _, isUpdate := c.command.(lifecycle.Update); isUpdate {
+		if world.EffectHash, err = from.EffectHash(ctx, p.Definition); err != nil {
+			return lifecycle.World{}, err
+		}
 	}
 	if p.State == approval.Approved && !p.NeedsPerson() {
 		if world.Proposer, err = loadRights(ctx, from, p.ProposerKind, p.Proposer); err != nil {
@@ -345,4 +336,20 @@ func loadPasskeys(
 		}
 	}
 	return passkeys, nil
+}
+
+// loadHistory finds what a new request or a revision is compared with.
+func (g *Gate) loadHistory(ctx context.Context, tx *store.Tx, command lifecycle.Command) (lifecycle.History, error) {
+	history := lifecycle.History{Cooldown: g.config.RejectCooldown, OpenLimit: g.config.OpenPerProposer}
+	var err error
+	switch command := command.(type) {
+	case lifecycle.Propose:
+		if history.Open, err = tx.CountOpen(ctx, command.By); err != nil {
+			return lifecycle.History{}, err
+		}
+		history.Same, err = tx.SameRequests(ctx, command.Fingerprint)
+	case lifecycle.Revise:
+		history.Same, err = tx.SameRequests(ctx, command.Fingerprint)
+	}
+	return history, err
 }

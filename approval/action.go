@@ -55,7 +55,8 @@ type Policy struct {
 // cannot be evaluated, refuses the proposal. Otherwise the first that holds
 // replaces those of the policy's fields that it sets.
 type Rule struct {
-	// When is a CEL expression over args, proposer and scope, such as "args.amount > 100".
+	// When is a CEL expression over args, facts, now, proposer and scope, such as "args.amount > 100". now is the time
+	// at which the revision was made.
 	When string
 	// Deny is the reason for a refusal, which the model is told.
 	Deny string

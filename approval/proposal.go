@@ -75,11 +75,13 @@ type Proposal struct {
 	// ExpiresAt is the deadline to decide or, once approved, to start.
 	ExpiresAt time.Time `json:"expires_at"`
 	// Rule is the condition of the rule that applied, if one did.
-	Rule     string   `json:"rule,omitempty"`
-	Groups   []string `json:"groups,omitempty"`
-	Quorum   int      `json:"quorum"`
-	Passkey  bool     `json:"passkey,omitzero"`
-	Editable []string `json:"editable,omitempty"`
+	Rule string `json:"rule,omitempty"`
+	// Budgets are those that the revision took from.
+	Budgets  []BudgetUse `json:"budgets,omitempty"`
+	Groups   []string    `json:"groups,omitempty"`
+	Quorum   int         `json:"quorum"`
+	Passkey  bool        `json:"passkey,omitzero"`
+	Editable []string    `json:"editable,omitempty"`
 	// Claimable means that the proposer runs the action, whatever the state. It may claim once it is Ready.
 	Claimable bool `json:"claimable,omitzero"`
 	// Paused means that it is approved, and an administrator keeps it from starting.
@@ -164,6 +166,7 @@ const (
 	Altered           Cause = "altered"            // what is stored is not what was proposed and approved
 	FactsUnsteady     Cause = "facts_unsteady"     // its facts changed after each of several approvals
 	ProposerDisabled  Cause = "proposer_disabled"  // it needed no approval, and its proposer then lost the right
+	DeniedByRule      Cause = "denied_by_rule"     // new facts or new rules refuse it; the comment says why
 	Resolved          Cause = "resolved"           // a person said what an unknown outcome was
 )
 

@@ -444,6 +444,7 @@ components:
         facts: {$ref: "#/components/schemas/Any"}
         previous_facts: {$ref: "#/components/schemas/Any"}
         rule: {type: string, description: The condition of the rule that applied.}
+        budgets: {type: array, items: {$ref: "#/components/schemas/BudgetUse"}}
         restored: {type: boolean, description: It comes from a backup and may already have run.}
         erased: {type: boolean, description: Retention has removed its texts.}
         paused: {type: boolean, description: It is approved and may not start.}
@@ -473,12 +474,25 @@ components:
           type: object
           required: [cause]
           properties:
-            cause: {type: string, enum: [not_decided_in_time, not_started_in_time, withdrawn, definition_changed, altered, facts_unsteady, proposer_disabled, resolved]}
+            cause: {type: string, enum: [not_decided_in_time, not_started_in_time, withdrawn, definition_changed, altered, facts_unsteady, proposer_disabled, denied_by_rule, resolved]}
             by: {type: string}
             comment: {type: string}
             late_result: {type: string, description: The state that the run reported after a person had settled it.}
         message: {type: string, description: What to hand to the model as the tool result.}
         url: {type: string}
+    BudgetUse:
+      type: object
+      description: What the revision took from a budget. The numbers are exact decimals, as strings.
+      required: [name, amount, before, limit, within_seconds]
+      properties:
+        name: {type: string}
+        amount: {type: string}
+        before: {type: string, description: What other proposals had taken within the window.}
+        limit: {type: string}
+        within_seconds: {type: integer}
+        over: {type: boolean, description: It passes the limit. Quorum people of groups then have to be among those who approve.}
+        groups: {$ref: "#/components/schemas/Names"}
+        quorum: {type: integer}
     Decision:
       type: object
       required: [by, decision, revision, digest, method, comment, at]

@@ -282,7 +282,9 @@ func (a *app) trySample(actions []visto.Action, args []string, sample sampleFlag
 	if err != nil {
 		return err
 	}
-	match := definition.Match(lifecycle.Request{Proposer: sample.proposer, Scope: sample.scope, Arguments: normalized})
+	match := definition.Match(lifecycle.MatchQuery{
+		Request: lifecycle.Request{Proposer: sample.proposer, Scope: sample.scope, Arguments: normalized},
+	})
 	if match.Refusal != nil {
 		return match.Refusal
 	}

@@ -3,6 +3,7 @@ package exactjson
 import (
 	"bytes"
 	"fmt"
+	"math/big"
 	"strconv"
 	"strings"
 
@@ -64,4 +65,21 @@ func shortestDecimal(number string) string {
 	default:
 		return sign + "0." + strings.Repeat("0", -beforePoint) + digits
 	}
+}
+
+// ParseDecimal returns the exact value of a text that is a JSON number within this package's limits.
+func ParseDecimal(text string) (*big.Rat, bool) {
+	// Parse bounds the exponent, and so the cost.
+	parsed, err := Parse([]byte(text))
+	number, isNumber := parsed.(Number)
+	if err != nil || !isNumber {
+		return nil, false
+	}
+	return new(big.Rat).SetString(string(number))
+}
+
+// FormatDecimal writes a decimal, or a sum of decimals, with all its digits and no more.
+func FormatDecimal(number *big.Rat) string {
+	places, _ := number.FloatPrec()
+	return number.FloatString(places)
 }

@@ -50,6 +50,7 @@ cause.not_started_in_time: It was approved, but did not start in time.
 cause.withdrawn: "{{.Name}} withdrew it."
 cause.definition_changed: The action's definition changed.
 cause.proposer_disabled: It needed no approval, but its proposer was disabled or lost the right to this action before it started.
+cause.denied_by_rule: A rule or a budget refused it, after its facts or the rules had changed.
 cause.altered: Its stored copy had been altered.
 cause.resolved: "{{.Name}} checked and settled it."
 cause.facts_unsteady: The application's facts changed after every approval. Its lookup should leave out what always changes, such as the time.

@@ -50,6 +50,7 @@ cause.not_started_in_time: Se aprobó, pero no se inició a tiempo.
 cause.withdrawn: "{{.Name}} la retiró."
 cause.definition_changed: Cambió la definición de la acción.
 cause.proposer_disabled: No necesitaba aprobación, pero quien la propuso fue desactivado o perdió el permiso para esta acción antes de que se iniciara.
+cause.denied_by_rule: Una regla o un presupuesto la denegó, después de que cambiaran sus datos o las reglas.
 cause.altered: Su copia guardada había sido alterada.
 cause.resolved: "{{.Name}} lo comprobó y la cerró."
 cause.facts_unsteady: Los datos de la aplicación cambiaron tras cada aprobación. La consulta debería omitir lo que cambia siempre, como la hora.

@@ -50,6 +50,7 @@ cause.not_started_in_time: Foi aprovada, mas não começou a tempo.
 cause.withdrawn: "{{.Name}} a retirou."
 cause.definition_changed: A definição da ação mudou.
 cause.proposer_disabled: Não precisava de aprovação, mas quem a propôs foi desativado ou perdeu a permissão para esta ação antes de ela começar.
+cause.denied_by_rule: Uma regra ou um orçamento a recusou, depois que seus dados ou as regras mudaram.
 cause.altered: A cópia armazenada tinha sido alterada.
 cause.resolved: "{{.Name}} verificou e a encerrou."
 cause.facts_unsteady: Os dados da aplicação mudaram após cada aprovação. A consulta deveria omitir o que sempre muda, como a hora.

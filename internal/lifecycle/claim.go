@@ -29,7 +29,7 @@ func (c Claim) apply(s *step) error {
 	if !s.Claimable {
 		return s.wrongState("the gate runs this action itself, so there is nothing to claim")
 	}
-	return s.claim(c.By, c.TokenHash(s.Revision))
+	return s.claim(c.By, c.TokenHash)
 }
 
 // Start is the gate taking its one turn to run an action.
@@ -39,12 +39,12 @@ func (Start) apply(s *step) error {
 	if s.Claimable {
 		return s.wrongState("its proposer runs this action")
 	}
-	return s.claim(system, "")
+	return s.claim(system, func(int) string { return "" })
 }
 
 // claim is the only way into the running state, and no command leads from there back to approved. Just before it,
 // catchUp has checked the digest, the deadline and the approvals again, from what is stored.
-func (s *step) claim(by approval.Principal, tokenHash string) error {
+func (s *step) claim(by approval.Principal, tokenHash func(revision int) string) error {
 	if s.State != approval.Approved {
 		return s.wrongState("only an approved proposal can be claimed, and only once")
 	}
@@ -59,9 +59,19 @@ func (s *step) claim(by approval.Principal, tokenHash string) error {
 		s.question = &Question{Approvers: names}
 		return nil
 	}
+	// The facts count if a person read them, or if a rule did.
+	if definition.HasFacts && (s.NeedsPerson() || definition.ReadsFacts) {
+		if !s.world.Facts.areOf(s.Arguments) {
+			s.askForFacts(s.Arguments)
+			return nil
+		}
+		if err := s.checkFacts(definition); err != nil || s.question != nil {
+			return err
+		}
+	}
 	// The rule's number is outside the digest, and intact has trusted it to say what is required. So it is worked out
 	// again here, or an edited number could pass the proposal off as one that needs nobody.
-	match := s.match(definition, s.Arguments)
+	match := s.match(definition, s.Arguments, s.Facts, s.MatchedAt)
 	if match == nil {
 		return nil
 	}
@@ -69,18 +79,9 @@ func (s *step) claim(by approval.Principal, tokenHash string) error {
 		s.end(approval.Canceled, system, approval.Altered, "")
 		return s.wrongState("it was not stored under the rule that applies to it")
 	}
-	if definition.HasFacts && s.NeedsPerson() {
-		if !s.world.Facts.areOf(s.Arguments) {
-			s.askForFacts(s.Arguments)
-			return nil
-		}
-		if err := s.checkFactsUnchanged(definition); err != nil {
-			return err
-		}
-	}
 
 	s.State = approval.Running
-	s.ClaimHash = tokenHash
+	s.ClaimHash = tokenHash(s.Revision)
 	s.ResultDue = s.world.Now.Add(definition.Timeout)
 	if !s.Claimable {
 		s.ResultDue = s.ResultDue.Add(Grace)
@@ -111,8 +112,9 @@ func (s *step) askForFacts(arguments []byte) {
 // for ever.
 const maxFactChanges = 3
 
-// checkFactsUnchanged lets an approval stand only while the application still says what the approver read.
-func (s *step) checkFactsUnchanged(definition Definition) error {
+// checkFacts lets an approval stand only while the application still says what it was given on. Other facts begin a
+// new revision. That can be claimed at once only if it needed nobody before, and still needs nobody.
+func (s *step) checkFacts(definition Definition) error {
 	fetched := s.world.Facts
 	if fetched.Failure != nil {
 		// Only the first failure is logged, since the lookup is retried until the approval expires.
@@ -130,8 +132,16 @@ func (s *step) checkFactsUnchanged(definition Definition) error {
 		s.end(approval.Canceled, system, approval.FactsUnsteady, "")
 		return s.wrongState("its facts changed after every approval")
 	}
-	s.askAgain(definition, fetched.Answer)
-	return s.wrongState("its facts changed after it was approved, so it needs a new decision")
+	if err := s.reassess(definition, fetched.Answer); err != nil {
+		return err
+	}
+	switch s.State {
+	case approval.Pending:
+		return s.wrongState("its facts changed after it was approved, so it needs a new decision")
+	case approval.Canceled:
+		return s.wrongState("its facts changed after it was approved, and it is now refused")
+	}
+	return nil
 }
 
 // IsPaused reports whether an action may not start. A pause of the action "" holds for every action.

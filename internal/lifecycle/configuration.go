@@ -16,6 +16,7 @@ import (
 // An ActionText is an action's definition as the log shows it.
 type ActionText struct {
 	Name string
+	// Hash is its [Definition.FullHash].
 	Hash string
 	Text json.RawMessage
 }
@@ -55,7 +56,6 @@ func (c Configuration) ChangesFrom(before Configuration) []auditlog.Entry {
 		}
 		if action, exists := c.Actions[name]; exists {
 			details["after"] = action.Text
-			details["definition"] = action.Hash
 		}
 		subject := auditlog.Subject{Event: auditlog.ActionChanged, Action: name}
 		entries = append(entries, auditlog.Entry{Subject: subject, Details: details})
@@ -66,7 +66,7 @@ func (c Configuration) ChangesFrom(before Configuration) []auditlog.Entry {
 // checkInForce refuses an action that this gate defines otherwise than the configuration in force. The code says that
 // the request itself is fine, so that a client tries again and reaches a node that is up to date.
 func (w World) checkInForce(action string) error {
-	if w.Actions[action].Hash != w.InForce[action] {
+	if w.Actions[action].FullHash != w.InForce[action] {
 		return approval.ErrUnavailable.Errorf("another configuration of %s was started after this node's, "+
 			"and is in force: try again, and have the operator restart or stop this node", action)
 	}

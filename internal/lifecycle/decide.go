@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 
 	"github.com/visto/visto/approval"
@@ -45,7 +46,8 @@ func (c Decide) apply(s *step) error {
 	}
 	if c.Verdict == approval.Reject {
 		s.State = approval.Rejected
-		c.keep(s, auditlog.Rejected)
+		s.Decisions = append(s.Decisions, c.decision(s))
+		c.record(s, auditlog.Rejected)
 		return nil
 	}
 	return c.approve(s)
@@ -67,16 +69,19 @@ func (c Decide) approve(s *step) error {
 	if hasDecided(s.Decisions, c.By) {
 		return s.wrongState("you have approved it already, and it waits for someone else")
 	}
-	if s.countApprovals(required)+1 >= required.Quorum {
+	if len(required.needs) > 1 {
+		s.noteGroups(c.By, required)
+	}
+	s.Decisions = append(s.Decisions, c.decision(s))
+	if s.hasQuorum(required) {
 		s.authorize(approval.ByPerson, required)
 	}
-	c.keep(s, auditlog.Approved)
+	c.record(s, auditlog.Approved)
 	return nil
 }
 
-// keep adds the decision to the proposal and to the log.
-func (c Decide) keep(s *step, event auditlog.Event) {
-	s.Decisions = append(s.Decisions, approval.Decision{
+func (c Decide) decision(s *step) approval.Decision {
+	return approval.Decision{
 		By:        c.By.Name,
 		Method:    c.By.Method,
 		Verdict:   c.Verdict,
@@ -85,23 +90,63 @@ func (c Decide) keep(s *step, event auditlog.Event) {
 		Digest:    s.Digest,
 		At:        s.world.Now,
 		Assertion: c.Assertion,
-	})
+	}
+}
+
+func (c Decide) record(s *step, event auditlog.Event) {
 	details := auditlog.Details{"decision": string(c.Verdict), "comment": c.Comment, "expires_at": s.ExpiresAt}
 	if c.Assertion != nil {
 		details["assertion"] = c.Assertion
 	}
+	if groups := s.ApprovedAs[c.By.Name]; len(groups) > 0 {
+		details["groups"] = groups
+	}
 	s.record(event, c.By, details)
 }
 
+// noteGroups keeps those of an approver's groups that one of the needs asks for.
+func (s *step) noteGroups(approver approval.Principal, required requirement) {
+	var groups []string
+	for _, need := range required.needs {
+		for _, group := range need.groups {
+			if slices.Contains(approver.Groups, group) {
+				groups = append(groups, group)
+			}
+		}
+	}
+	approvedAs := map[string][]string{}
+	maps.Copy(approvedAs, s.ApprovedAs)
+	approvedAs[approver.Name] = sortedSet(groups)
+	s.ApprovedAs = approvedAs
+}
+
 // authorize is the only way into the approved state. It starts the second clock, for the time left to start.
-func (s *step) authorize(authority approval.Authority, required approval.Policy) {
+func (s *step) authorize(authority approval.Authority, required requirement) {
 	s.State = approval.Approved
 	s.AuthorizedBy = authority
 	s.ExpiresAt = s.world.Now.Add(required.RunWithin)
 }
 
-// countApprovals counts the different people, other than the proposer, who have approved the present digest.
-func (s *step) countApprovals(required approval.Policy) int {
+// hasQuorum reports whether each of the needs has its number of approvers.
+func (s *step) hasQuorum(required requirement) bool {
+	approvers := s.approvers(required)
+	for _, need := range required.needs {
+		fitting := 0
+		for _, name := range approvers {
+			// With one need, nobody who does not fit it can approve in the first place.
+			if len(required.needs) == 1 || inAudience(need.groups, approval.Person(name, s.ApprovedAs[name]...)) {
+				fitting++
+			}
+		}
+		if fitting < need.quorum {
+			return false
+		}
+	}
+	return true
+}
+
+// approvers names the different people, other than the proposer, who have approved the present digest.
+func (s *step) approvers(required requirement) []string {
 	var people []string
 	for _, decision := range s.Decisions {
 		if decision.Verdict != approval.Approve || decision.Digest != s.Digest {
@@ -115,7 +160,7 @@ func (s *step) countApprovals(required approval.Policy) int {
 			people = append(people, decision.By)
 		}
 	}
-	return len(people)
+	return people
 }
 
 func isSigned(decision approval.Decision) bool {
@@ -163,7 +208,9 @@ func (s *step) hasLapsed(decision approval.Decision) bool {
 	if !known || approver.Untracked || decision.Method == MethodTerminal {
 		return false
 	}
-	return !inAudience(s.Groups, approver.heldSince(decision.At))
+	held := approver.heldSince(decision.At)
+	hasLeft := func(group string) bool { return !slices.Contains(held.Groups, group) }
+	return !inAudience(s.Groups, held) || slices.ContainsFunc(s.ApprovedAs[decision.By], hasLeft)
 }
 
 // voidLapsedApprovals drops the approvals that have lapsed. If the proposal was approved, it needs a new decision.
@@ -185,7 +232,7 @@ func (s *step) voidLapsedApprovals() {
 	}
 	s.Decisions = standing
 	if s.State == approval.Approved {
-		s.askAgain(definition, s.Facts)
+		s.askAgain(definition)
 	}
 }
 

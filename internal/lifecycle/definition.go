@@ -16,11 +16,11 @@ import (
 	"github.com/visto/visto/internal/policy"
 )
 
-// Definition is what an action means. A proposal is approved and run only
-// under the definition that it was made under.
+// Definition is what an action means. A proposal is approved and run only under the definition in its digest.
 type Definition struct {
-	Name        string
-	Description string // It is not in the hash, so that better wording voids nothing.
+	Name string
+	// Description is in no hash, so that better wording voids nothing.
+	Description string
 	Schema      json.RawMessage
 	Target      string
 	Version     string
@@ -28,8 +28,22 @@ type Definition struct {
 	Timeout     time.Duration
 	Policy      approval.Policy
 	HasFacts    bool
-	Hash        string
-	conditions  []policy.Condition // one for each rule
+	// Budgets may have those of other actions too, which are passed over.
+	Budgets []approval.Budget
+
+	// The rest is filled in by [Define].
+
+	// Hash goes into the digest. It leaves out the budgets, so that a new limit voids no approval.
+	Hash string
+	// EffectHash also leaves out the policy. While it stays the same, an approval would lead to the same effect.
+	EffectHash string
+	// FullHash has the budgets in it as well. All gates on a database have to agree on it.
+	FullHash string
+	// ReadsFacts is set if a rule or a budget looks at the facts.
+	ReadsFacts bool
+
+	conditions []policy.Expression // one for each rule
+	budgets    []budget
 }
 
 var actionName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
@@ -49,21 +63,70 @@ func Define(d Definition) (Definition, error) {
 	}
 	d.fillDefaults()
 
-	d.conditions = nil
+	if err := d.compile(); err != nil {
+		return Definition{}, err
+	}
+	if err := d.computeHashes(); err != nil {
+		return Definition{}, err
+	}
+	return d, nil
+}
+
+func (d *Definition) compile() error {
+	d.conditions, d.budgets = nil, nil
 	for i, rule := range d.Policy.Rules {
 		condition, err := compileRule(rule)
 		if err != nil {
-			return Definition{}, fmt.Errorf("rule %d: %w", i+1, err)
+			return fmt.Errorf("rule %d: %w", i+1, err)
 		}
 		d.conditions = append(d.conditions, condition)
 	}
-
-	canonical, err := exactjson.Marshal(d.hashedForm())
-	if err != nil {
-		return Definition{}, err
+	for _, b := range d.Budgets {
+		if !slices.Contains(b.Actions, d.Name) {
+			continue
+		}
+		compiled, err := compileBudget(b)
+		if err != nil {
+			return fmt.Errorf("budget %q: %w", b.Name, err)
+		}
+		d.budgets = append(d.budgets, compiled)
 	}
-	d.Hash = auditlog.Sum(canonical)
-	return d, nil
+	slices.SortFunc(d.budgets, func(a, b budget) int { return cmp.Compare(a.Name, b.Name) })
+
+	d.ReadsFacts = slices.ContainsFunc(d.expressions(), policy.Expression.ReadsFacts)
+	if d.ReadsFacts && !d.HasFacts {
+		return errors.New("a rule or a budget reads facts, but the action has no lookup for them")
+	}
+	return nil
+}
+
+func (d Definition) expressions() []policy.Expression {
+	expressions := slices.Clone(d.conditions)
+	for _, b := range d.budgets {
+		expressions = append(expressions, b.amount, b.per)
+	}
+	return expressions
+}
+
+func (d *Definition) computeHashes() error {
+	effect := d.hashedForm()
+	delete(effect, "approval")
+	delete(effect, "rules")
+
+	var err error
+	if d.Hash, err = hashOf(d.hashedForm()); err != nil {
+		return err
+	}
+	if d.EffectHash, err = hashOf(effect); err != nil {
+		return err
+	}
+	d.FullHash, err = hashOf(d.fullForm())
+	return err
+}
+
+func hashOf(form map[string]any) (string, error) {
+	canonical, err := exactjson.Marshal(form)
+	return auditlog.Sum(canonical), err
 }
 
 func (d *Definition) check() error {
@@ -96,13 +159,13 @@ func (d *Definition) fillDefaults() {
 
 func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
-func compileRule(rule approval.Rule) (policy.Condition, error) {
+func compileRule(rule approval.Rule) (policy.Expression, error) {
 	condition, err := policy.Compile(rule.When)
 	if err != nil {
-		return policy.Condition{}, err
+		return policy.Expression{}, err
 	}
 	if err := checkGroups(rule.Groups); err != nil {
-		return policy.Condition{}, err
+		return policy.Expression{}, err
 	}
 	return condition, policy.CheckOutcome(rule)
 }
@@ -137,10 +200,22 @@ func (d Definition) hashedForm() map[string]any {
 	return form
 }
 
+func (d Definition) fullForm() map[string]any {
+	form := d.hashedForm()
+	var budgets []map[string]any
+	for _, b := range d.budgets {
+		budgets = append(budgets, b.text())
+	}
+	if len(budgets) > 0 {
+		form["budgets"] = budgets
+	}
+	return form
+}
+
 // Text returns the definition as it is logged. The version is there only as a hash: it may hold the command line of an
 // MCP server, and with it a credential that Visto does not know to be one.
 func (d Definition) Text() ([]byte, error) {
-	form := d.hashedForm()
+	form := d.fullForm()
 	delete(form, "version")
 	form["version_hash"] = auditlog.Sum([]byte(d.Version))
 	return exactjson.Marshal(form)
@@ -158,27 +233,14 @@ func hashedPolicy(required approval.Policy) map[string]any {
 	}
 }
 
-// A Match is what an action's rules say about one set of arguments.
-type Match struct {
-	Arguments []byte
-	// Rule is the number of the rule that applies, from 1, or 0 if none does.
-	Rule int
-	// Refusal is set if a rule denies the arguments, or cannot be evaluated.
-	Refusal error
-}
-
-// Match evaluates the rules. That can be slow, so a step never does it: it asks a [Question].
-func (d Definition) Match(request Request) *Match {
-	rule, err := policy.Match(d.Policy.Rules, d.conditions, request.Proposer, request.Scope, request.Arguments)
-	return &Match{Arguments: request.Arguments, Rule: rule, Refusal: err}
-}
-
-// Fields returns the arguments that are editable under some rule or none, and those that a condition names.
+// Fields returns the arguments that are editable under some rule or none, and those that an expression names.
 func (d Definition) Fields() (editable []string, named []policy.Use) {
 	editable = slices.Clone(d.Policy.Editable)
-	for i, rule := range d.Policy.Rules {
+	for _, rule := range d.Policy.Rules {
 		editable = append(editable, rule.Editable...)
-		named = append(named, d.conditions[i].Uses...)
+	}
+	for _, expression := range d.expressions() {
+		named = append(named, expression.Uses...)
 	}
 	return editable, named
 }

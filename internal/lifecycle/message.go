@@ -33,6 +33,11 @@ func (p Proposal) message() string {
 	case p.Revision > 1:
 		add("It was revised, and its arguments are: %s.", p.Arguments)
 	}
+	for _, charge := range p.Charges {
+		if charge.Over && p.State == approval.Pending {
+			add("It passes the limit of the budget %s.", charge.Name)
+		}
+	}
 	if p.FactChanges > 0 && p.State == approval.Pending {
 		add("The application's facts changed after it was approved, which voided that approval.")
 	}
@@ -118,6 +123,9 @@ func (p Proposal) headlineAndAdvice() (headline, advice string) {
 	case cause == approval.ProposerDisabled:
 		return "Not run: " + p.Action + " was canceled because its proposer was disabled or lost the right to it.",
 			"Say that it was not done."
+	case cause == approval.DeniedByRule:
+		return "Not run: " + p.Action + " was canceled because, after a change of its facts or rules, it is refused.",
+			"Say that it was not done, and do not propose the same again."
 	case cause == approval.Altered:
 		return "Not run: " + p.Action + " was canceled because its stored copy had been altered.",
 			"An operator should look into it."

@@ -52,6 +52,11 @@ type Proposal struct {
 	Quorum   int      `json:"quorum"` // zero when nobody is asked
 	Passkey  bool     `json:"passkey,omitzero"`
 	Editable []string `json:"editable,omitempty"`
+	// MatchedAt is the time that the rules and budgets saw as now.
+	MatchedAt time.Time `json:"matched_at,omitzero"`
+	Charges   []Charge  `json:"charges,omitempty"`
+	// ApprovedAs has the groups that each approver was in, where a budget has added to who must approve.
+	ApprovedAs map[string][]string `json:"approved_as,omitempty"`
 
 	State        approval.State      `json:"state"`
 	Decisions    []approval.Decision `json:"decisions,omitempty"`
@@ -137,6 +142,7 @@ func (p Proposal) View() approval.Proposal {
 		Batch:             p.Batch,
 		Proxied:           p.Proxied,
 		Context:           viewContext(p.Context),
+		Budgets:           viewCharges(p.Charges),
 		RepeatOf:          p.RepeatOf,
 		AuthorizedBy:      p.AuthorizedBy,
 		CreatedAt:         p.CreatedAt,

@@ -56,7 +56,6 @@ func (c Propose) apply(s *step) error {
 		Action:       definition.Name,
 		Description:  definition.Description,
 		Target:       definition.Target,
-		Definition:   definition.Hash,
 		Claimable:    definition.Claimable,
 	}
 	if c.Request.Context != nil {

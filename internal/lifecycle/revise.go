@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -93,14 +94,17 @@ func checkEdit(before, after []byte, editable []string) error {
 	return nil
 }
 
-// revise puts new arguments to the action's rules, gets their facts, and begins a revision with them.
+// revise puts new arguments to the action's rules and budgets, gets their facts, and begins a revision with them.
 func (s *step) revise(by approval.Principal, arguments []byte, fingerprint string, definition Definition) error {
-	match := s.match(definition, arguments)
-	if match == nil {
-		return nil
-	}
-	if match.Refusal != nil {
-		return &Denial{Refusal: match.Refusal, Request: s.Request(arguments)}
+	// If the rules can refuse the arguments without the facts, the application is not asked for those.
+	if !definition.ReadsFacts {
+		match := s.match(definition, arguments, nil, time.Time{})
+		if match == nil {
+			return nil
+		}
+		if match.Refusal != nil {
+			return &Denial{Refusal: match.Refusal, Request: s.Request(arguments)}
+		}
 	}
 	var facts []byte
 	if definition.HasFacts {
@@ -113,23 +117,53 @@ func (s *step) revise(by approval.Principal, arguments []byte, fingerprint strin
 		}
 		facts = s.world.Facts.Answer
 	}
-
 	if !slices.Contains(s.Fingerprints, fingerprint) {
 		s.Fingerprints = append(slices.Clip(s.Fingerprints), fingerprint)
 	}
 	s.RepeatOf = s.findRepeated()
-	s.Rule = match.Rule
+	return s.beginRevision(revision{by: by, arguments: arguments, facts: facts, mustAsk: s.AlwaysAsk}, definition)
+}
+
+// A revision is one that is about to begin.
+type revision struct {
+	by               approval.Principal
+	arguments, facts []byte
+	// mustAsk has a person decide even if the policy would exempt it.
+	mustAsk bool
+}
+
+// beginRevision has the rules and budgets say what a revision requires. It changes nothing if it has to ask a question
+// first, or if they deny the revision, in which case the error is a [*Denial].
+func (s *step) beginRevision(next revision, definition Definition) error {
+	match := s.match(definition, next.arguments, next.facts, time.Time{})
+	if match == nil {
+		return nil
+	}
+	if match.Refusal != nil {
+		return &Denial{Refusal: match.Refusal, Request: s.Request(next.arguments)}
+	}
+	charges, err := definition.Charge(match, s.world.Totals, s.world.Now)
+	if errors.Is(err, approval.ErrDeniedByRule) {
+		return &Denial{Refusal: err, Request: s.Request(next.arguments)}
+	}
+	if err != nil {
+		return err
+	}
+
+	isRedefined := s.Definition != definition.Hash
+	s.Definition = definition.Hash
+	s.Rule, s.MatchedAt, s.Charges = match.Rule, match.Now, charges
 	required := s.required(definition)
 	s.adopt(required)
-	s.nextRevision(arguments, facts, required.DecideWithin)
-	if s.AlwaysAsk || !required.Exempt {
-		s.recordRevision(by)
+	s.nextRevision(next.arguments, next.facts, required.DecideWithin)
+	if next.mustAsk || !required.Exempt {
+		s.recordRevision(next.by, isRedefined)
 		return nil
 	}
 
 	// This is the one way to approval without a person, and the record says on whose word.
 	s.Quorum = 0
-	s.recordRevision(by)
+	s.recordRevision(next.by, isRedefined)
 	authority := approval.ByConfiguration
 	if s.Rule > 0 && required.Rules[s.Rule-1].Required != nil {
 		authority = approval.ByRule
@@ -137,6 +171,39 @@ func (s *step) revise(by approval.Principal, arguments []byte, fingerprint strin
 	s.authorize(authority, required)
 	s.record(auditlog.Allowed, system, auditlog.Details{"authorized_by": s.AuthorizedBy})
 	return nil
+}
+
+// reassess begins a revision with the same arguments, after the facts or the rules have changed. What was put to a
+// person is put to a person again. If the revision is denied, there is no caller to refuse, so the proposal ends.
+func (s *step) reassess(definition Definition, facts []byte) error {
+	next := revision{by: system, arguments: s.Arguments, facts: facts, mustAsk: s.NeedsPerson()}
+	err := s.beginRevision(next, definition)
+	if denial, isDenial := errors.AsType[*Denial](err); isDenial {
+		s.end(approval.Canceled, system, approval.DeniedByRule, denial.Error())
+		return nil
+	}
+	return err
+}
+
+// Update brings a proposal that has not started under the configuration in force. If only the approval settings of its
+// action have changed, it stays, as a new revision with no votes. After any other change it is canceled.
+type Update struct{}
+
+func (Update) apply(s *step) error {
+	definition, isListed := s.world.Actions[s.Action]
+	// If another gate has started meanwhile, this is up to that one.
+	if !s.Unstarted() || s.Definition == definition.Hash || s.world.checkInForce(s.Action) != nil {
+		return nil
+	}
+	if !isListed || s.world.EffectHash != definition.EffectHash {
+		s.end(approval.Canceled, system, approval.DefinitionChanged, "")
+		return nil
+	}
+	s.Description = definition.Description
+	// Its proposer must not be able to make it run unasked either, by a revision that changes nothing.
+	s.AlwaysAsk = s.AlwaysAsk || s.NeedsPerson()
+	// The stored facts will do, since they are checked again before the run.
+	return s.reassess(definition, s.Facts)
 }
 
 // A Denial is a rule's refusal, with what was refused. The arguments are stored nowhere else, and the operator needs to
@@ -163,18 +230,18 @@ func (d *Denial) AddTo(details auditlog.Details) {
 	}
 }
 
-// askAgain voids the approvals and puts the same arguments to a person, as a new revision.
-func (s *step) askAgain(definition Definition, facts []byte) {
+// askAgain voids the approvals, and puts the same request to a person under the same requirement.
+func (s *step) askAgain(definition Definition) {
 	required := s.required(definition)
 	s.adopt(required)
-	s.nextRevision(s.Arguments, facts, required.DecideWithin)
-	s.recordRevision(system)
+	s.nextRevision(s.Arguments, s.Facts, required.DecideWithin)
+	s.recordRevision(system, false)
 }
 
 // adopt copies into the proposal what is required of it, for those who read it or search for it.
-func (s *step) adopt(required approval.Policy) {
-	s.Groups = required.Groups
-	s.Quorum = required.Quorum
+func (s *step) adopt(required requirement) {
+	s.Groups = required.audience()
+	s.Quorum = required.leastPeople()
 	s.Passkey = required.Passkey
 	s.Editable = required.Editable
 	s.When = ""
@@ -193,6 +260,7 @@ func (s *step) nextRevision(arguments, facts []byte, decideWithin time.Duration)
 
 	s.State = approval.Pending
 	s.Decisions = nil
+	s.ApprovedAs = nil
 	s.AuthorizedBy = ""
 	s.Delayed = false
 
@@ -202,8 +270,11 @@ func (s *step) nextRevision(arguments, facts []byte, decideWithin time.Duration)
 }
 
 // recordRevision logs all that the digest covers, so that it can be computed again from the log alone.
-func (s *step) recordRevision(by approval.Principal) {
+func (s *step) recordRevision(by approval.Principal, isRedefined bool) {
 	details := s.revisionDetails()
+	if isRedefined {
+		details["definition"] = s.Definition
+	}
 	if s.Revision > 1 {
 		s.record(auditlog.Revised, by, details)
 		return
@@ -211,7 +282,6 @@ func (s *step) recordRevision(by approval.Principal) {
 	details["scope"] = s.Scope
 	details["reason"] = s.Reason
 	details["target"] = s.Target
-	details["definition"] = s.Definition
 	details["salt"] = s.Salt
 	if s.Batch != "" {
 		details["batch"] = s.Batch
@@ -232,6 +302,9 @@ func (s *step) revisionDetails() auditlog.Details {
 	if s.Rule > 0 {
 		details["rule"] = s.Rule
 		details["when"] = s.When
+	}
+	if len(s.Charges) > 0 {
+		details["budgets"] = viewCharges(s.Charges)
 	}
 	if s.Facts != nil {
 		details["facts"] = s.Facts

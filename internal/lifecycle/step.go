@@ -8,13 +8,12 @@
 package lifecycle
 
 import (
-	"bytes"
+	"math/big"
 	"slices"
 	"time"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
-	"github.com/visto/visto/internal/policy"
 )
 
 // States are all that there are.
@@ -37,7 +36,7 @@ type World struct {
 	Process string
 	// Actions are those that this process lists, by name.
 	Actions map[string]Definition
-	// InForce has the hash of each action's definition in the configuration that was started last.
+	// InForce has the [Definition.FullHash] of each action in the configuration that was started last.
 	InForce map[string]string
 	Pauses  []approval.Pause
 
@@ -51,6 +50,11 @@ type World struct {
 	// Match and Facts are nil until a [Question] has asked for them.
 	Match *Match
 	Facts *Facts
+
+	// Totals are what other proposals hold of each account that Match has a demand on.
+	Totals map[string]*big.Rat
+	// EffectHash is that of the definition under which the proposal was made, if that is known.
+	EffectHash string
 
 	// History is what a new request, or a revision, is compared with.
 	History History
@@ -82,8 +86,8 @@ func (o Outcome) Done() bool { return o.Refusal == nil && o.Question == nil && o
 type Question struct {
 	// Approvers names the people whose present rights are needed in [World.Approvers].
 	Approvers []string
-	// MatchOf is the request that has to be put to its action's rules, for [World.Match].
-	MatchOf *Request
+	// MatchOf is what has to be put to the action's rules and budgets, for [World.Match].
+	MatchOf *MatchQuery
 	// FactsOf is the proposal, with the arguments whose facts are needed in [World.Facts].
 	FactsOf *Proposal
 }
@@ -174,23 +178,13 @@ func (s *step) intact() bool {
 	if required.Exempt && s.AuthorizedBy != approval.ByPerson && !s.NeedsPerson() {
 		return true
 	}
-	return s.countApprovals(required) >= required.Quorum
+	return s.hasQuorum(required)
 }
 
 // Tick asks for nothing, and so only brings a proposal up to date.
 type Tick struct{}
 
 func (Tick) apply(*step) error { return nil }
-
-// Retire cancels a proposal that has not started, if the configuration in force has changed or removed its action.
-type Retire struct{}
-
-func (Retire) apply(s *step) error {
-	if s.Unstarted() && s.Definition != s.world.InForce[s.Action] {
-		s.end(approval.Canceled, system, approval.DefinitionChanged, "")
-	}
-	return nil
-}
 
 // system is the actor of what nobody asked for, such as an expiry.
 var system approval.Principal
@@ -226,23 +220,6 @@ func (s *step) definition() (Definition, error) {
 		return Definition{}, s.wrongState("it was made under another definition of " + s.Action + "; propose it again")
 	}
 	return definition, nil
-}
-
-// match returns what the action's rules say about some arguments. If that is not known yet, it asks and returns nil.
-func (s *step) match(definition Definition, arguments []byte) *Match {
-	if len(definition.Policy.Rules) == 0 {
-		return &Match{Arguments: arguments}
-	}
-	if known := s.world.Match; known != nil && bytes.Equal(known.Arguments, arguments) {
-		return known
-	}
-	s.question = &Question{MatchOf: new(s.Request(arguments))}
-	return nil
-}
-
-// required returns the action's policy, as changed by the rule that applies to the present revision.
-func (s *step) required(definition Definition) approval.Policy {
-	return policy.Under(definition.Policy, s.Rule)
 }
 
 func (s *step) wrongState(why string) error {

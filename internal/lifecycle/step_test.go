@@ -138,7 +138,7 @@ func TestEveryStateAndCommand(t *testing.T) {
 		resolve  -         -         -          failed     -          -       -         -        -
 		tick     =         =         =          =          =          =       =         =        =
 		wait     expired   expired   unknown    =          =          =       =         =        =
-		retire   =         =         =          =          =          =       =         =        =
+		update   =         =         =          =          =          =       =         =        =
 		unlist   canceled  canceled  =          =          =          =       =         =        =`
 	commands := map[string]func(*scene) lifecycle.Command{
 		"propose": func(*scene) lifecycle.Command { return propose },
@@ -161,8 +161,11 @@ func TestEveryStateAndCommand(t *testing.T) {
 			s.world.Now = s.world.Now.AddDate(1, 0, 0)
 			return lifecycle.Tick{}
 		},
-		"retire": func(*scene) lifecycle.Command { return lifecycle.Retire{} },
-		"unlist": func(s *scene) lifecycle.Command { s.world.InForce = nil; return lifecycle.Retire{} },
+		"update": func(*scene) lifecycle.Command { return lifecycle.Update{} },
+		"unlist": func(s *scene) lifecycle.Command {
+			s.world.Actions, s.world.InForce = nil, nil
+			return lifecycle.Update{}
+		},
 	}
 	for _, line := range strings.Split(table, "\n")[2:] {
 		row := strings.Fields(line)
@@ -374,7 +377,7 @@ func TestAStepAsksForTheRulesAndNeverEvaluatesThem(t *testing.T) {
 		s.claim,
 	} {
 		// What the rules said of other arguments is no answer.
-		s.world.Match = definition.Match(s.Request([]byte(`{"amount":3}`)))
+		s.world.Match = definition.Match(lifecycle.MatchQuery{Request: s.Request([]byte(`{"amount":3}`))})
 		command := next()
 		outcome := lifecycle.Step(s.Proposal, command, s.world)
 		if outcome.Question == nil || outcome.Question.MatchOf == nil || len(outcome.Entries) > 0 {

@@ -60,12 +60,10 @@ func toRational(value ref.Val) *big.Rat {
 }
 
 func fromDigits(digits string) ref.Val {
-	parsed, err := exactjson.Parse([]byte(digits)) // Parse bounds the exponent, and so the cost.
-	number, isNumber := parsed.(exactjson.Number)
-	if err != nil || !isNumber {
-		return types.NewErr("a text is not a plain number")
+	exact, isNumber := exactjson.ParseDecimal(digits)
+	if !isNumber {
+		return types.NewErr("a text is not a plain number of at most %d digits", exactjson.MaxDigits)
 	}
-	exact, _ := new(big.Rat).SetString(string(number))
 	return fromRational(exact)
 }
 

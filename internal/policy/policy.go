@@ -1,4 +1,4 @@
-// Package policy chooses what an action's rules require of one set of arguments.
+// Package policy chooses what an action's rules require of one request, and evaluates what it takes from a budget.
 // It has no I/O, clock or randomness, and a rule's cost is bounded.
 package policy
 
@@ -9,29 +9,19 @@ import (
 	"time"
 
 	"github.com/visto/visto/approval"
-	"github.com/visto/visto/internal/exactjson"
 )
 
 // Match returns the number, counted from 1, of the first rule that holds, or 0 if none does. It tries every rule, so
 // one that denies or cannot be evaluated refuses the proposal wherever it stands in the list.
-func Match(rules []approval.Rule, conditions []Condition, proposer, scope string, arguments []byte) (int, error) {
-	if len(rules) == 0 {
-		return 0, nil
-	}
-	tree, err := exactjson.Parse(arguments)
-	if err != nil {
-		return 0, err
-	}
-	object, _ := tree.(map[string]any)
-
+func Match(rules []approval.Rule, conditions []Expression, input Input) (int, error) {
 	first := 0
 	var failure error // It is returned only after the loop, since a later rule's denial gives the better reason.
 	for i, rule := range rules {
 		number := i + 1
-		holds, err := conditions[i].holds(object, proposer, scope)
+		holds, err := conditions[i].holds(input)
 		if err != nil && failure == nil {
 			failure = approval.ErrDeniedByRule.Errorf("rule %d could not be evaluated, so the proposal is refused: %s",
-				number, advice.Replace(err.Error()))
+				number, err)
 		}
 		if !holds {
 			continue

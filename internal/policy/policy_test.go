@@ -12,7 +12,7 @@ import (
 
 func match(t *testing.T, arguments string, rules ...approval.Rule) string {
 	t.Helper()
-	var conditions []policy.Condition
+	var conditions []policy.Expression
 	for _, rule := range rules {
 		condition, err := policy.Compile(rule.When)
 		if err != nil {
@@ -20,7 +20,12 @@ func match(t *testing.T, arguments string, rules ...approval.Rule) string {
 		}
 		conditions = append(conditions, condition)
 	}
-	number, err := policy.Match(rules, conditions, "bot", "customer-17", []byte(arguments))
+	input, err := policy.NewInput([]byte(arguments), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	input.Proposer, input.Scope = "bot", "customer-17"
+	number, err := policy.Match(rules, conditions, input)
 	if errors.Is(err, approval.ErrDeniedByRule) {
 		return "refused: " + err.Error()
 	}

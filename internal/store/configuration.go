@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/visto/visto/internal/lifecycle"
@@ -89,4 +90,25 @@ func (tx *Tx) logChanges(ctx context.Context, next lifecycle.Configuration) erro
 		return err
 	}
 	return tx.Append(next.ChangesFrom(lifecycle.NewConfiguration(before))...)
+}
+
+// NoteDefinitions keeps what a later change of the approval settings alone is recognised by.
+func (tx *Tx) NoteDefinitions(ctx context.Context, listed map[string]lifecycle.Definition) error {
+	var statements []Statement
+	for _, definition := range listed {
+		statements = append(statements, Statement{
+			SQL:  `INSERT INTO visto_definitions (hash, effect) VALUES ($1, $2) ON CONFLICT DO NOTHING`,
+			Args: []any{definition.Hash, definition.EffectHash},
+		})
+	}
+	return tx.send(ctx, statements...)
+}
+
+// EffectHash returns that of a definition which has been in force, or "".
+func (r Reader) EffectHash(ctx context.Context, definition string) (string, error) {
+	effect, err := one(ctx, r.db, scanValue[string], `SELECT effect FROM visto_definitions WHERE hash = $1`, definition)
+	if errors.Is(err, ErrNotFound) {
+		return "", nil
+	}
+	return effect, err
 }

@@ -36,6 +36,9 @@ func (tx *Tx) Save(ctx context.Context, outcome lifecycle.Outcome) error {
 		tx.count(stored.Proposal, -1)
 	}
 	tx.count(next, 1)
+	if err := tx.book(ctx, stored.seq, stored.Held(), next.Held()); err != nil {
+		return err
+	}
 
 	for _, entry := range outcome.Entries {
 		tx.events = append(tx.events, Event{Subject: entry.Subject, Waited: tx.Time.Sub(next.RevisedAt)})
@@ -60,7 +63,8 @@ var (
 	intoProposals = &insertion{
 		into: `visto_proposals (seq, id, action, definition, proposer, process, scope, batch, claimable,
 			audience, barred, state, deadline, ended_at, arguments, body)`,
-		onConflict: `ON CONFLICT (seq) DO UPDATE SET audience = excluded.audience, barred = excluded.barred,
+		onConflict: `ON CONFLICT (seq) DO UPDATE SET definition = excluded.definition,
+			audience = excluded.audience, barred = excluded.barred,
 			state = excluded.state, deadline = excluded.deadline, ended_at = excluded.ended_at,
 			arguments = excluded.arguments, body = excluded.body`,
 	}

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/secret"
 )
 
@@ -28,7 +29,7 @@ type scope struct {
 	justReferenced bool
 }
 
-const generatedPrefix = "chat-"
+const generatedPrefix = lifecycle.MadeUpScope
 
 // NewScope returns a random scope, for a conversation that was given none.
 func NewScope() string { return generatedPrefix + strings.ToLower(rand.Text()) }
