@@ -20,16 +20,19 @@ import (
 // An Action is something that a model may propose. Make one with [NewAction],
 // or fill in the fields to give your own JSON Schema.
 //
-// Changing any field but Description, Approval, Concurrency, Run and Facts cancels the action's
-// proposals that have not started. That includes the labels in Schema, which approvers read.
-// A change of Approval voids their approvals, and keeps them.
+// Changing Schema, Target, Version or Timeout cancels the action's proposals that
+// have not started. That includes the labels in Schema, which approvers read.
+// A change of Approval keeps them, and voids their approvals.
 type Action struct {
 	Name        string
 	Description string
 	// Schema describes an object. Top-level fields that it does not declare
 	// are refused, unless it allows them.
-	Schema   json.RawMessage
-	Approval approval.Policy
+	Schema json.RawMessage
+	// SkipDefaults leaves out the fields that the model left out. Otherwise the
+	// schema's defaults are filled in, and approvers are told which.
+	SkipDefaults bool
+	Approval     approval.Policy
 	// Target tells the approver what the action acts on.
 	Target string
 	// Version is any text. Change it when Run comes to mean something else.
@@ -185,6 +188,7 @@ func (c *catalog) add(action Action, budgets []approval.Budget, secrets *secret.
 	if err != nil {
 		return fmt.Errorf("its schema: %w", err)
 	}
+	compiled.SkipDefaults = action.SkipDefaults
 	definition, err := lifecycle.Define(lifecycle.Definition{
 		Name:        action.Name,
 		Description: action.Description,

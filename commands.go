@@ -35,6 +35,7 @@ func (g *Gate) Propose(ctx context.Context, by approval.Principal, request Reque
 	}
 	// The record of a refusal names the action, but only a listed one: any other name is the model's text.
 	subject := lifecycle.Proposal{Action: g.definitions[request.Action].Name}
+	given := request.Arguments
 	request, err := g.admitRequest(by, request)
 	if err != nil {
 		return approval.Proposal{}, g.refuse(ctx, by, "propose", subject, err)
@@ -50,6 +51,7 @@ func (g *Gate) Propose(ctx context.Context, by approval.Principal, request Reque
 		By:          by,
 		Request:     request,
 		Fingerprint: lifecycle.Fingerprint(asked),
+		Defaulted:   g.schemas[request.Action].Defaulted(given, request.Arguments),
 		ID:          uuid.Must(uuid.NewV7()).String(),
 		Salt:        rand.Text(),
 	}
@@ -79,6 +81,7 @@ func (g *Gate) Revise(
 		revise := lifecycle.Revise{By: by, Digest: digest}
 		if _, isListed := g.definitions[p.Action]; isListed {
 			revise.Arguments, revise.Invalid = g.admitArguments(p.Action, arguments)
+			revise.Defaulted = g.schemas[p.Action].Defaulted(arguments, revise.Arguments)
 			revise.Fingerprint = lifecycle.Fingerprint(p.Request(revise.Arguments))
 		}
 		return g.write(ctx, change{id: id, command: revise})

@@ -222,3 +222,22 @@ func TestOpenRefusesSlipsInTheConfig(t *testing.T) {
 		}
 	}
 }
+
+func TestDefaultsAreFilledInAndNamedUnlessSkipped(t *testing.T) {
+	onSQLite(t, func(t *testing.T, f *fixture) {
+		f.action.Approval.Editable = nil
+		f.action.Schema = []byte(`{"properties": {
+			"archived": {"default": true}, "lines": {"items": {"properties": {"count": {"default": 1}}}}}}`)
+		const given = `{"lines":[{"count":1},{}]}`
+		f.open()
+		filled := f.submit(refund(given))
+		check.Equal(t, "the arguments", string(filled.Arguments), `{"archived":true,"lines":[{"count":1},{"count":1}]}`)
+
+		f.action.SkipDefaults = true
+		f.restart()
+		filled = f.wantState(filled, approval.Pending)
+		check.Equal(t, "what was filled in", strings.Join(filled.Defaulted, " "), "archived lines.1.count")
+		check.Equal(t, "what is filled in now", len(f.run(refund(given)).Defaulted), 0)
+		f.wantEffects(given)
+	})
+}

@@ -48,6 +48,9 @@ type Proposal struct {
 	Target      string `json:"target,omitempty"`
 	// Arguments are the exact bytes that are shown, hashed and run.
 	Arguments json.RawMessage `json:"arguments"`
+	// Defaulted names the arguments that the proposer left out and that have the schema's default, such as
+	// "lines.0.quantity". It has 50 at most.
+	Defaulted []string `json:"defaulted,omitempty"`
 	// PreviousArguments are those of the revision before this one.
 	PreviousArguments json.RawMessage `json:"previous_arguments,omitempty"`
 	// Facts are what the application said of the arguments. The digest covers them.

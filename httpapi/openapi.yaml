@@ -440,6 +440,7 @@ components:
         description: {type: string}
         target: {type: string}
         arguments: {$ref: "#/components/schemas/Arguments"}
+        defaulted: {type: array, items: {type: string}, description: The arguments that were left out and have the default of the schema.}
         previous_arguments: {$ref: "#/components/schemas/Arguments"}
         facts: {$ref: "#/components/schemas/Any"}
         previous_facts: {$ref: "#/components/schemas/Any"}

@@ -21,10 +21,12 @@ type Action struct {
 	Line        int
 	Description string
 	// Schema is nil for an action that takes its MCP tool's, until [Config.WithTools] is given that.
-	Schema   []byte
-	Approval approval.Policy
-	Run      Run
-	Facts    *Endpoint // nil if the action has no facts
+	Schema []byte
+	// SkipDefaults is the opposite of "fill_defaults".
+	SkipDefaults bool
+	Approval     approval.Policy
+	Run          Run
+	Facts        *Endpoint // nil if the action has no facts
 
 	entry *node
 }
@@ -102,7 +104,7 @@ func (l *loader) withTool(action Action, tool Tool) Action {
 
 func (l *loader) action(n *node) Action {
 	problemsBefore := len(l.problems)
-	l.keys(n, "description", "schema", "run", "facts", "approval")
+	l.keys(n, "description", "schema", "fill_defaults", "run", "facts", "approval")
 	action := Action{Name: n.key, Line: n.line, Description: l.text(n.child("description")), entry: n}
 	if run := n.child("run"); run != nil {
 		action.Run = l.run(run, action.Name)
@@ -117,6 +119,11 @@ func (l *loader) action(n *node) Action {
 	if arguments != nil {
 		action.Schema = arguments.JSON
 	}
+	// An MCP server's defaults are often only for show, and it may treat a field that is given quite differently.
+	action.SkipDefaults = action.Run.Type == RunMCP && n.child("schema") == nil
+	if fill := l.boolean(n.child("fill_defaults")); fill != nil {
+		action.SkipDefaults = !*fill
+	}
 	action.Approval = l.policy(n.child("approval"), arguments)
 	if len(l.problems) == problemsBefore {
 		l.checkDefinition(action)
@@ -126,7 +133,12 @@ func (l *loader) action(n *node) Action {
 
 // checkDefinition finds what the gate would refuse, so that the error has a line.
 func (l *loader) checkDefinition(action Action) {
-	definition := lifecycle.Definition{Name: action.Name, Schema: action.Schema, Policy: action.Approval}
+	definition := lifecycle.Definition{
+		Name:     action.Name,
+		Schema:   action.Schema,
+		Policy:   action.Approval,
+		HasFacts: action.Facts != nil,
+	}
 	if _, err := lifecycle.Define(definition); err != nil {
 		l.fail(action.entry, "action %q: %v", action.Name, err)
 	}

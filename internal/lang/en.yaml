@@ -22,6 +22,16 @@ label.rule: Rule
 
 proposal.revision: "revision {{.Revision}}"
 proposal.target_is_proposer: the application that proposed it
+label.budget: Budget
+label.conversation: Conversation
+role.user: Customer
+role.assistant: Assistant
+role.tool: Tool
+proposal.defaulted: "These were left out, and Visto filled in the defaults: {{.Names}}."
+proposal.waits_for_customer: This runs in the application. Unless that has a worker, an approval that comes late takes effect only when the customer next writes, and expires if they do not.
+budget.use: "{{.Name}}: this adds {{.Amount}} to a total of {{.Before}}; the limit is {{.Limit}} in {{.Window}}."
+budget.over: "That passes the limit. Approvals needed for it: {{.Quorum}}."
+budget.over_groups: "That passes the limit. Approvals needed for it: {{.Quorum}}, from {{.Groups}}."
 proposal.unchecked: Nothing has checked this. Go by the arguments.
 proposal.repeat: "This repeats proposal {{.ID}}, which is open or recent."
 proposal.approvals: "{{.Given}} of {{.Quorum}}"

@@ -22,6 +22,16 @@ label.rule: Regla
 
 proposal.revision: "revisión {{.Revision}}"
 proposal.target_is_proposer: la aplicación que la propuso
+label.budget: Presupuesto
+label.conversation: Conversación
+role.user: Cliente
+role.assistant: Asistente
+role.tool: Herramienta
+proposal.defaulted: "Se omitieron estos campos, y Visto puso sus valores predeterminados: {{.Names}}."
+proposal.waits_for_customer: Esto se ejecuta en la aplicación. Si no tiene un proceso en segundo plano, una aprobación tardía solo surte efecto cuando el cliente vuelva a escribir, y caduca si no lo hace.
+budget.use: "{{.Name}}: esto suma {{.Amount}} a un total de {{.Before}}; el límite es {{.Limit}} en {{.Window}}."
+budget.over: "Así se supera el límite. Aprobaciones necesarias por ello: {{.Quorum}}."
+budget.over_groups: "Así se supera el límite. Aprobaciones necesarias por ello: {{.Quorum}}, de {{.Groups}}."
 proposal.unchecked: Nadie lo ha comprobado. Guíate por los argumentos.
 proposal.repeat: "Repite la propuesta {{.ID}}, que sigue abierta o es reciente."
 proposal.approvals: "{{.Given}} de {{.Quorum}}"

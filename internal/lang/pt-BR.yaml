@@ -22,6 +22,16 @@ label.rule: Regra
 
 proposal.revision: "revisão {{.Revision}}"
 proposal.target_is_proposer: a aplicação que a propôs
+label.budget: Orçamento
+label.conversation: Conversa
+role.user: Cliente
+role.assistant: Assistente
+role.tool: Ferramenta
+proposal.defaulted: "Estes campos foram omitidos, e o Visto preencheu os valores padrão: {{.Names}}."
+proposal.waits_for_customer: Isto é executado no aplicativo. Se ele não tiver um processo em segundo plano, uma aprovação tardia só terá efeito quando o cliente escrever de novo, e expira se ele não escrever.
+budget.use: "{{.Name}}: isto soma {{.Amount}} a um total de {{.Before}}; o limite é {{.Limit}} em {{.Window}}."
+budget.over: "Isso ultrapassa o limite. Aprovações necessárias por isso: {{.Quorum}}."
+budget.over_groups: "Isso ultrapassa o limite. Aprovações necessárias por isso: {{.Quorum}}, de {{.Groups}}."
 proposal.unchecked: Ninguém verificou isso. Guie-se pelos argumentos.
 proposal.repeat: "Repete a proposta {{.ID}}, que está aberta ou é recente."
 proposal.approvals: "{{.Given}} de {{.Quorum}}"

@@ -38,6 +38,7 @@ type Proposal struct {
 	// Arguments are stored apart, so that no encoder touches them.
 	Arguments         []byte          `json:"-"`
 	PreviousArguments json.RawMessage `json:"previous_arguments,omitempty"`
+	Defaulted         []string        `json:"defaulted,omitempty"`
 	Facts             json.RawMessage `json:"facts,omitempty"`
 	PreviousFacts     json.RawMessage `json:"previous_facts,omitempty"`
 	FactChanges       int             `json:"fact_changes,omitzero"` // how often they voided an approval
@@ -143,6 +144,7 @@ func (p Proposal) View() approval.Proposal {
 		Proxied:           p.Proxied,
 		Context:           viewContext(p.Context),
 		Budgets:           viewCharges(p.Charges),
+		Defaulted:         slices.Clone(p.Defaulted),
 		RepeatOf:          p.RepeatOf,
 		AuthorizedBy:      p.AuthorizedBy,
 		CreatedAt:         p.CreatedAt,

@@ -18,8 +18,10 @@ type Propose struct {
 	// Request has its arguments normalised. Its idempotency key, if it has one, has not been used before.
 	Request     approval.Request
 	Fingerprint string
-	ID          string
-	Salt        string
+	// Defaulted names the arguments that came from the schema's defaults.
+	Defaulted []string
+	ID        string
+	Salt      string
 }
 
 func (c Propose) apply(s *step) error {
@@ -51,6 +53,7 @@ func (c Propose) apply(s *step) error {
 		ProposerKind: c.By.Kind,
 		Scope:        c.Request.Scope,
 		Reason:       c.Request.Reason,
+		Defaulted:    c.Defaulted,
 		Batch:        c.Request.Batch,
 		Proxied:      c.Request.Proxied,
 		Action:       definition.Name,

@@ -171,7 +171,7 @@ func (Erase) apply(s *step) error {
 	s.Facts, s.PreviousFacts = nil, nil
 	s.Scope, s.Batch, s.Reason, s.Salt = "", "", "", ""
 	s.Context = approval.Context{}
-	s.Fingerprints = nil
+	s.Fingerprints, s.Defaulted = nil, nil
 	s.Result = nil
 	for i := range s.Decisions {
 		s.Decisions[i].Comment = ""

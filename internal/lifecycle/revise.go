@@ -27,6 +27,7 @@ type Revise struct {
 	Invalid   error
 	// Fingerprint is that of the request with these arguments.
 	Fingerprint string
+	Defaulted   []string
 }
 
 func (c Revise) apply(s *step) error {
@@ -56,6 +57,7 @@ func (c Revise) apply(s *step) error {
 		return c.Invalid
 	}
 
+	s.Defaulted = c.Defaulted
 	s.EditedBy = ""
 	if !byProposer {
 		if err := checkEdit(s.Arguments, c.Arguments, s.required(definition).Editable); err != nil {

@@ -8,6 +8,7 @@ package present
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/visto/visto/approval"
@@ -35,19 +36,25 @@ type View struct {
 	// ApprovalsText says how many approvals have been given and what is needed, or why nobody was asked.
 	ApprovalsText string
 	Verdicts      []Verdict
-	Timeline      Timeline
+	// BudgetLines say, for each budget, what the total is and whom that adds to the approvers.
+	BudgetLines []BudgetLine
+	// Conversation is the context's messages, which nothing has checked.
+	Conversation []Message
+	Timeline     Timeline
 }
 
 // Warnings are sentences that the reader should not miss. Each is empty unless it applies.
 type Warnings struct {
-	Restored     string // the proposal comes from a backup, and may have run already
-	Erased       string // retention has removed its texts
-	Repeat       string // the same request was open or recent
-	Contradicted string // the run reported the opposite of what a person had found
-	Hidden       string // the arguments have invisible characters
-	RightToLeft  string // the arguments have letters that reorder their neighbours
-	Paused       string // an administrator keeps it from starting
-	OutputCut    string // only the start of the output was kept
+	Restored         string // the proposal comes from a backup, and may have run already
+	Erased           string // retention has removed its texts
+	Repeat           string // the same request was open or recent
+	Contradicted     string // the run reported the opposite of what a person had found
+	Hidden           string // the arguments have invisible characters
+	RightToLeft      string // the arguments have letters that reorder their neighbours
+	Paused           string // an administrator keeps it from starting
+	Defaulted        string // some arguments are the schema's defaults, and not the proposer's
+	WaitsForCustomer string // without a worker, a late approval runs only when the customer next writes
+	OutputCut        string // only the start of the output was kept
 }
 
 // A Verdict is one person's decision, such as "approved by ana", with their comment.
@@ -63,6 +70,8 @@ func New(words lang.Words, p approval.Proposal, shape schema.Shape, events []app
 		Fields:        Fields(p.Arguments, shape),
 		ApprovalsText: approvalsText(words, p),
 		Verdicts:      verdicts(words, p.Decisions),
+		BudgetLines:   budgetLines(words, p.Budgets),
+		Conversation:  conversation(words, p.Context),
 		Timeline:      newTimeline(words, events),
 	}
 	view.Warnings = warnings(words, p, view.Fields)
@@ -114,6 +123,12 @@ func warnings(words lang.Words, p approval.Proposal, fields []Field) Warnings {
 	if p.Paused {
 		w.Paused = words.Say("proposal.paused")
 	}
+	if len(p.Defaulted) > 0 {
+		w.Defaulted = words.Say("proposal.defaulted", "Names", visible.Line(strings.Join(p.Defaulted, ", ")))
+	}
+	if p.Proxied && p.Claimable && (p.State == approval.Pending || p.State == approval.Approved) {
+		w.WaitsForCustomer = words.Say("proposal.waits_for_customer")
+	}
 	if p.Result != nil && p.Result.Truncated {
 		w.OutputCut = words.Say("proposal.output_cut")
 	}
@@ -124,7 +139,12 @@ func approvalsText(words lang.Words, p approval.Proposal) string {
 	if p.Quorum == 0 {
 		return words.Say("unasked." + string(p.AuthorizedBy))
 	}
-	text := words.Say("proposal.approvals", "Given", countApprovals(p), "Quorum", p.Quorum)
+	given, quorum := countApprovals(p), p.Quorum
+	if p.State == approval.Pending {
+		// A budget may still wait for someone from a group of its own.
+		quorum = max(quorum, given+1)
+	}
+	text := words.Say("proposal.approvals", "Given", given, "Quorum", quorum)
 	if len(p.Groups) > 0 {
 		text += ", " + words.Say("proposal.from_groups", "Groups", strings.Join(p.Groups, ", "))
 	}
@@ -132,6 +152,57 @@ func approvalsText(words lang.Words, p approval.Proposal) string {
 		text += ", " + words.Say("proposal.with_passkey")
 	}
 	return text
+}
+
+// A BudgetLine is one budget in words.
+type BudgetLine struct {
+	Text string
+	// Over means that the budget is a reason why a person is asked.
+	Over bool
+}
+
+func budgetLines(words lang.Words, uses []approval.BudgetUse) []BudgetLine {
+	var lines []BudgetLine
+	for _, use := range uses {
+		text := words.Say("budget.use", "Name", use.Name, "Amount", use.Amount, "Before", use.Before,
+			"Limit", use.Limit, "Window", window(use.WithinSeconds))
+		if use.Over && len(use.Groups) > 0 {
+			groups := strings.Join(use.Groups, ", ")
+			text += " " + words.Say("budget.over_groups", "Quorum", use.Quorum, "Groups", groups)
+		} else if use.Over {
+			text += " " + words.Say("budget.over", "Quorum", use.Quorum)
+		}
+		lines = append(lines, BudgetLine{Text: text, Over: use.Over})
+	}
+	return lines
+}
+
+// window writes a length of time in its largest whole unit, whose symbol is the same in every language.
+func window(seconds int64) string {
+	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
+	switch {
+	case seconds%day == 0 && seconds > day:
+		return fmt.Sprint(seconds/day, " d")
+	case seconds%hour == 0:
+		return fmt.Sprint(seconds/hour, " h")
+	case seconds%minute == 0:
+		return fmt.Sprint(seconds/minute, " min")
+	}
+	return fmt.Sprint(seconds, " s")
+}
+
+// A Message is one of the conversation's, with who said it.
+type Message struct{ Speaker, Text string }
+
+func conversation(words lang.Words, context *approval.Context) []Message {
+	if context == nil {
+		return nil
+	}
+	var messages []Message
+	for _, message := range context.Messages {
+		messages = append(messages, Message{Speaker: words.Say("role." + message.Role), Text: message.Text})
+	}
+	return messages
 }
 
 func countApprovals(p approval.Proposal) int {
@@ -223,6 +294,6 @@ func StillMayApprove(p approval.Proposal, people []approval.Principal) Approvers
 	return Approvers{
 		Names:  names[:named],
 		Others: len(names) - named,
-		TooFew: len(names) < p.Quorum-countApprovals(p),
+		TooFew: len(names) < max(p.Quorum-countApprovals(p), 1),
 	}
 }

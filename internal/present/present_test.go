@@ -104,6 +104,26 @@ func TestWhoMayStillApprove(t *testing.T) {
 	want(t, "verdicts", view.Verdicts, []present.Verdict{{Text: "approved by ana", Comment: "fine"}})
 }
 
+func TestABudgetSaysItsTotalAndWhomItAdds(t *testing.T) {
+	p := refund()
+	p.Quorum = 1
+	p.Decisions = []approval.Decision{{By: "ana", Verdict: approval.Approve}}
+	p.Budgets = []approval.BudgetUse{
+		{Name: "calls", Amount: "1", Before: "3", Limit: "10", WithinSeconds: 600},
+		{
+			Name: "money", Amount: "5", Before: "99.9", Limit: "100", WithinSeconds: 7 * 24 * 3600,
+			Over: true, Groups: []string{"finance"}, Quorum: 1,
+		},
+	}
+	view := viewOf(p)
+	want(t, "the budgets", view.BudgetLines, []present.BudgetLine{
+		{Text: "calls: this adds 1 to a total of 3; the limit is 10 in 10 min."},
+		{Over: true, Text: "money: this adds 5 to a total of 99.9; the limit is 100 in 7 d. " +
+			"That passes the limit. Approvals needed for it: 1, from finance."},
+	})
+	want(t, "that it still waits", strings.HasPrefix(view.ApprovalsText, "1 of 2"), true)
+}
+
 func TestStateAndWarnings(t *testing.T) {
 	view := viewOf(refund())
 	want(t, "a plain proposal", view.Warnings, present.Warnings{})
@@ -116,7 +136,12 @@ func TestStateAndWarnings(t *testing.T) {
 	p.Result = &approval.Result{Truncated: true}
 	p.RepeatOf = "earlier"
 	p.Restored, p.Erased, p.Paused = true, true, true
+	p.Defaulted = []string{"to.0.name"}
 	view = viewOf(p)
+	// This is the one warning that only a proposal which has not started can have.
+	proxied := refund()
+	proxied.Proxied, proxied.Claimable = true, true
+	view.Warnings.WaitsForCustomer = viewOf(proxied).Warnings.WaitsForCustomer
 	for field, text := range reflect.ValueOf(view.Warnings).Fields() {
 		if !strings.HasSuffix(text.String(), ".") {
 			t.Errorf("the warning %s is %q", field.Name, text)

@@ -1,14 +1,17 @@
 package schema
 
 import (
+	"bytes"
 	"errors"
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/arguments"
 	"github.com/visto/visto/internal/exactjson"
 )
 
@@ -198,4 +201,38 @@ func (s *Schema) checkDefault(schema *jsonschema.Schema, fallback any) error {
 		return err
 	}
 	return failure.explain()
+}
+
+// maxDefaulted bounds the list of [Defaulted], where a long array has a default in each item.
+const maxDefaulted = 50
+
+// Defaulted names the first places at which [Schema.Normalize] added a value, such as "lines.0.quantity".
+func (s *Schema) Defaulted(given, normalized []byte) []string {
+	if s.SkipDefaults || !bytes.Contains(s.JSON, []byte(`"default"`)) {
+		return nil
+	}
+	// Normalize has read the one and written the other.
+	before, _ := arguments.Parse(given)
+	after, _ := exactjson.Parse(normalized)
+	return appendAdded(nil, "", before, after)
+}
+
+func appendAdded(added []string, prefix string, before, after any) []string {
+	switch before := before.(type) {
+	case map[string]any:
+		members, _ := after.(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(members)) {
+			if given, wasGiven := before[name]; wasGiven {
+				added = appendAdded(added, prefix+name+".", given, members[name])
+			} else if len(added) < maxDefaulted {
+				added = append(added, prefix+name)
+			}
+		}
+	case []any:
+		items, _ := after.([]any)
+		for i := range min(len(before), len(items)) {
+			added = appendAdded(added, prefix+strconv.Itoa(i)+".", before[i], items[i])
+		}
+	}
+	return added
 }

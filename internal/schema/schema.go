@@ -18,6 +18,8 @@ const location = "visto:///schema"
 
 // A Schema describes the arguments of one action.
 type Schema struct {
+	// SkipDefaults has [Schema.Normalize] leave out what it was not given. Set it before the first use.
+	SkipDefaults bool
 	// JSON is the schema as it is enforced, in canonical form.
 	JSON     []byte
 	compiled *jsonschema.Schema
@@ -111,7 +113,9 @@ func (s *Schema) Normalize(given []byte) ([]byte, error) {
 		return nil, err
 	}
 	work := &budget{}
-	err = fillDefaults(s.compiled, tree, work)
+	if !s.SkipDefaults {
+		err = fillDefaults(s.compiled, tree, work)
+	}
 	if errors.Is(err, errEndlessDefaults) {
 		return nil, arguments.Invalid(err)
 	}

@@ -100,12 +100,13 @@ func (p *Parts) askForTools(
 // cancel every waiting proposal.
 func newAction(from config.Action, draftFolder string, server config.MCPServer, tool executor.MCPTool) visto.Action {
 	action := visto.Action{
-		Name:        from.Name,
-		Description: from.Description,
-		Schema:      from.Schema,
-		Approval:    from.Approval,
-		Timeout:     from.Run.Timeout,
-		Concurrency: from.Run.Concurrency,
+		Name:         from.Name,
+		Description:  from.Description,
+		Schema:       from.Schema,
+		SkipDefaults: from.SkipDefaults,
+		Approval:     from.Approval,
+		Timeout:      from.Run.Timeout,
+		Concurrency:  from.Run.Concurrency,
 	}
 	switch run := from.Run; run.Type {
 	case config.RunDraft:

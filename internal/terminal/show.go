@@ -40,12 +40,18 @@ func Proposal(out io.Writer, words lang.Words, p approval.Proposal, events ...ap
 	t.add("warning", view.Warnings.Restored)
 	t.add("warning", view.Warnings.Erased)
 	t.add("warning", view.Warnings.Repeat)
+	t.add("warning", view.Warnings.Defaulted)
+	t.add("warning", view.Warnings.WaitsForCustomer)
 	t.add("scope", p.Scope)
 	t.add("proposer", p.Proposer)
 	if p.Reason != "" {
 		t.add("reason", quote(p.Reason), words.Say("proposal.unchecked"))
 	}
+	t.add("conversation", conversationLines(words, view)...)
 	t.add("rule", p.Rule)
+	for _, budget := range view.BudgetLines {
+		t.add("budget", budget.Text)
+	}
 	t.add("approvals", approvalLines(view)...)
 	if p.State != approval.Pending {
 		t.add("state", stateLine(view))
@@ -93,6 +99,20 @@ func stateLine(view present.View) string {
 		line += " " + view.EndingText
 	}
 	return line
+}
+
+func conversationLines(words lang.Words, view present.View) []string {
+	if view.Context == nil {
+		return nil
+	}
+	var lines []string
+	for _, message := range view.Conversation {
+		lines = append(lines, message.Speaker+": "+quote(message.Text))
+	}
+	for _, link := range view.Context.Links {
+		lines = append(lines, quote(link.Title)+" "+link.URL)
+	}
+	return append(lines, words.Say("proposal.unchecked"))
 }
 
 func approvalLines(view present.View) []string {
