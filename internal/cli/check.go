@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -107,13 +108,16 @@ func (a *app) check(ctx context.Context, args []string, sample sampleFlags) erro
 	}
 	defer parts.Close()
 	if len(args) > 0 {
-		return a.trySample(parts.Actions, args, sample)
+		return a.trySample(ctx, parts.Actions, loaded.Budgets, args, sample)
 	}
 	if err := a.printActions(parts.Actions, loaded.Proxy.Passthrough); err != nil {
 		return err
 	}
+	if err := a.printBudgets(loaded.Budgets); err != nil {
+		return err
+	}
 	// The configuration is valid whatever the database says, so this error does not fail the command.
-	if err := a.printWarnings(ctx, parts.Actions, loaded.Channels); err != nil {
+	if err := a.printWarnings(ctx, parts.Actions, loaded); err != nil {
 		a.report(fmt.Errorf("it could not be held against the database: %w", err))
 	}
 	return nil
@@ -133,14 +137,53 @@ func (a *app) printActions(actions []visto.Action, passthrough []string) error {
 			if rule.Deny != "" {
 				outcome = "refused"
 			}
-			condition := strings.Join(strings.Fields(rule.When), " ")
-			table.row("", fmt.Sprintf("rule %d: %s", i+1, condition), outcome)
+			table.row("", fmt.Sprintf("rule %d: %s", i+1, oneLine(rule.When)), outcome)
 		}
 	}
 	for _, name := range passthrough {
 		table.row(name, "the application", "none: it passes through, unrecorded")
 	}
 	return table.Flush()
+}
+
+func (a *app) printBudgets(budgets []approval.Budget) error {
+	if len(budgets) == 0 {
+		return nil
+	}
+	fmt.Fprintln(a.stdout)
+	table := newTable(a.stdout, "BUDGET", "ACTIONS", "AMOUNT", "PER", "LIMIT", "OVER IT")
+	for _, budget := range budgets {
+		table.row(budget.Name, strings.Join(budget.Actions, ", "), cmp.Or(oneLine(budget.Amount), "1"),
+			cmp.Or(oneLine(budget.Per), "all"), describeLimit(budget), describeOver(budget.Over))
+	}
+	return table.Flush()
+}
+
+func oneLine(expression string) string { return strings.Join(strings.Fields(expression), " ") }
+
+func describeLimit(budget approval.Budget) string {
+	const day = 24 * time.Hour
+	window := budget.Within.String()
+	switch {
+	case budget.Within > day && budget.Within%day == 0:
+		window = fmt.Sprintf("%dd", budget.Within/day)
+	case budget.Within%time.Hour == 0:
+		window = strings.TrimSuffix(window, "0m0s")
+	case budget.Within%time.Minute == 0:
+		window = strings.TrimSuffix(window, "0s")
+	}
+	return budget.Limit + " in " + window
+}
+
+func describeOver(over approval.Over) string {
+	if over.Deny != "" {
+		return "refused"
+	}
+	return describePolicy(overPolicy(over))
+}
+
+func overPolicy(over approval.Over) approval.Policy {
+	return approval.Policy{Groups: over.Groups, Quorum: over.Quorum, Passkey: over.Passkey}
 }
 
 func describePolicy(asked approval.Policy) string {
@@ -161,10 +204,10 @@ func describePolicy(asked approval.Policy) string {
 }
 
 // printWarnings compares the configuration with the database, if there is one yet.
-func (a *app) printWarnings(ctx context.Context, actions []visto.Action, channels []config.Channel) error {
+func (a *app) printWarnings(ctx context.Context, actions []visto.Action, loaded config.Config) error {
 	var accounts []datadir.Account
 	if a.data.CheckExists() == nil {
-		if err := a.warnOfCancellations(ctx, actions); err != nil {
+		if err := a.warnOfOutdated(ctx, actions); err != nil {
 			return err
 		}
 		var err error
@@ -174,18 +217,22 @@ func (a *app) printWarnings(ctx context.Context, actions []visto.Action, channel
 		}
 	}
 	for _, action := range actions {
-		a.warnOfTooFewPeople(accounts, action)
+		a.warnOfTooFewPeople(accounts, action.Name, requirementsOf(action))
 	}
-	if slices.ContainsFunc(channels, func(channel config.Channel) bool { return channel.Type == config.Email }) {
+	for _, budget := range loaded.Budgets {
+		a.warnOfTooFewPeople(accounts, "the budget "+budget.Name, requirementsOver(budget, actions))
+	}
+	isEmail := func(channel config.Channel) bool { return channel.Type == config.Email }
+	if slices.ContainsFunc(loaded.Channels, isEmail) {
 		a.warnOfMissingAddresses(accounts)
 	}
 	return nil
 }
 
-func (a *app) warnOfCancellations(ctx context.Context, actions []visto.Action) error {
+func (a *app) warnOfOutdated(ctx context.Context, actions []visto.Action) error {
 	definitions := map[string]lifecycle.Definition{}
 	for _, action := range actions {
-		_, definition, err := define(action)
+		_, definition, err := define(action, nil)
 		if err != nil {
 			return err
 		}
@@ -195,19 +242,51 @@ func (a *app) warnOfCancellations(ctx context.Context, actions []visto.Action) e
 	if err != nil {
 		return err
 	}
-	if outdated > 0 {
+	if outdated.Canceled > 0 {
 		fmt.Fprintf(a.stderr,
 			"Warning: starting with this cancels %d of the waiting proposals, since their action has changed.\n",
-			outdated)
+			outdated.Canceled)
+	}
+	if outdated.Revised > 0 {
+		fmt.Fprintf(a.stderr, "Warning: starting with this keeps %d of the waiting proposals as new revisions with no "+
+			"votes, since their approval settings have changed. Any that are now denied will end.\n", outdated.Revised)
 	}
 	return nil
 }
 
-// warnOfTooFewPeople looks at the action's own requirement, number 0, and at that of each rule.
-func (a *app) warnOfTooFewPeople(accounts []datadir.Account, action visto.Action) {
-	warned := map[string]bool{}
+// requirementsOf returns the action's own requirement, and that of each rule.
+func requirementsOf(action visto.Action) []approval.Policy {
+	var requirements []approval.Policy
 	for number := range len(action.Approval.Rules) + 1 {
-		asked := policy.Under(action.Approval, number)
+		requirements = append(requirements, policy.Under(action.Approval, number))
+	}
+	return requirements
+}
+
+// requirementsOver returns all that a budget may add to the requirements of its actions.
+func requirementsOver(budget approval.Budget, actions []visto.Action) []approval.Policy {
+	if budget.Over.Deny != "" {
+		return nil
+	}
+	var requirements []approval.Policy
+	for _, action := range actions {
+		if !slices.Contains(budget.Actions, action.Name) {
+			continue
+		}
+		for _, own := range requirementsOf(action) {
+			added := overPolicy(budget.Over)
+			if len(added.Groups) == 0 {
+				added.Groups = own.Groups
+			}
+			requirements = append(requirements, added)
+		}
+	}
+	return requirements
+}
+
+func (a *app) warnOfTooFewPeople(accounts []datadir.Account, subject string, requirements []approval.Policy) {
+	warned := map[string]bool{}
+	for _, asked := range requirements {
 		// Before there are any accounts, the person at the terminal is enough for a plain approval.
 		terminalIsEnough := len(accounts) == 0 && asked.Quorum <= 1 && len(asked.Groups) == 0
 		if asked.Exempt || terminalIsEnough {
@@ -226,7 +305,7 @@ func (a *app) warnOfTooFewPeople(accounts []datadir.Account, action visto.Action
 		warned[needs] = true
 		fmt.Fprintf(a.stderr,
 			"Warning: %s can need %s, and the number who could approve is %d. See `visto user add`.\n",
-			action.Name, needs, approvers)
+			subject, needs, approvers)
 	}
 }
 
@@ -241,11 +320,12 @@ func (a *app) warnOfMissingAddresses(accounts []datadir.Account) {
 }
 
 // define gives an action the definition that the gate would.
-func define(action visto.Action) (*schema.Schema, lifecycle.Definition, error) {
+func define(action visto.Action, budgets []approval.Budget) (*schema.Schema, lifecycle.Definition, error) {
 	compiled, err := schema.Compile(action.Schema)
 	if err != nil {
 		return nil, lifecycle.Definition{}, err
 	}
+	compiled.SkipDefaults = action.SkipDefaults
 	definition, err := lifecycle.Define(lifecycle.Definition{
 		Name:      action.Name,
 		Schema:    compiled.JSON,
@@ -255,45 +335,7 @@ func define(action visto.Action) (*schema.Schema, lifecycle.Definition, error) {
 		Timeout:   action.Timeout,
 		Policy:    action.Approval,
 		HasFacts:  action.Facts != nil,
+		Budgets:   budgets,
 	})
 	return compiled, definition, err
-}
-
-// trySample asks the rules as the gate would, and stores and runs nothing.
-func (a *app) trySample(actions []visto.Action, args []string, sample sampleFlags) error {
-	name := args[0]
-	index := slices.IndexFunc(actions, func(action visto.Action) bool { return action.Name == name })
-	if index < 0 {
-		return approval.ErrUnknownAction.Errorf(
-			"%q is not a listed action; a configuration is named with --config", name)
-	}
-	given, err := a.givenArguments(args[1:], sample.file)
-	if err != nil {
-		return err
-	}
-	if given == nil {
-		given = []byte("{}")
-	}
-	compiled, definition, err := define(actions[index])
-	if err != nil {
-		return err
-	}
-	normalized, err := compiled.Normalize(given)
-	if err != nil {
-		return err
-	}
-	match := definition.Match(lifecycle.MatchQuery{
-		Request: lifecycle.Request{Proposer: sample.proposer, Scope: sample.scope, Arguments: normalized},
-	})
-	if match.Refusal != nil {
-		return match.Refusal
-	}
-	number := match.Rule
-	applies := "No rule applies"
-	if number > 0 {
-		applies = fmt.Sprintf("Rule %d applies: %s", number, visible.Line(definition.Policy.Rules[number-1].When))
-	}
-	needs := describePolicy(policy.Under(definition.Policy, number))
-	_, err = fmt.Fprintf(a.stdout, "%s\n%s\nApproval: %s\n", visible.Line(string(normalized)), applies, needs)
-	return err
 }

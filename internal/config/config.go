@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/lang"
 	"github.com/visto/visto/internal/outbound"
 	"github.com/visto/visto/internal/textfile"
@@ -54,6 +55,7 @@ type Config struct {
 	OpenPerProposer int
 
 	Actions    []Action
+	Budgets    []approval.Budget
 	MCPServers map[string]MCPServer
 	Channels   []Channel
 	Proxy      Proxy
@@ -64,6 +66,8 @@ type Config struct {
 
 	// problems are those that the parser found.
 	problems []Problem
+	// budgetEntries has a child for each of the budgets, for the lines of problems that are found later.
+	budgetEntries *node
 }
 
 // A Provider is an OpenID Connect provider.
@@ -139,7 +143,7 @@ type loader struct {
 
 func (l *loader) root(n *node) {
 	l.keys(n, "actions", "listen", "public_url", "language", "reject_cooldown", "open_per_proposer", "oidc", "hold",
-		"proxy", "mcp_servers", "notify", "retention")
+		"proxy", "mcp_servers", "notify", "retention", "budgets")
 	c := &l.config
 	l.addSecret(l.getenv("MANDAPI_API_KEY"))
 	c.Listen = l.listen(n.child("listen"))
@@ -162,6 +166,9 @@ func (l *loader) root(n *node) {
 
 	// Only now are all the secrets known.
 	l.checkForSecrets(c.Actions)
+	c.budgetEntries = n.child("budgets")
+	c.Budgets = l.budgets(c.budgetEntries)
+	l.checkBudgetsOf(c.Actions)
 	if len(c.Actions) == 0 && len(c.Proxy.Passthrough) == 0 && len(l.problems) == 0 {
 		l.fail(n.nearest("actions"), `no action is listed under "actions"; `+"`visto init` writes an example")
 	}

@@ -26,9 +26,15 @@ func (r *reader) fail(at *node, format string, args ...any) {
 // keys checks that n is a mapping with only the known keys.
 func (r *reader) keys(n *node, known ...string) {
 	for _, child := range r.entries(n) {
-		if !slices.Contains(known, child.key) {
-			r.fail(child, "unknown key %q; the keys here are %s", child.key, strings.Join(known, ", "))
+		if slices.Contains(known, child.key) {
+			continue
 		}
+		// Between braces, YAML reads "limit: 1,000" as a limit of 1 and a key 000.
+		if _, err := strconv.ParseFloat(child.key, 64); err == nil && child.kind == null {
+			r.fail(child, "unknown key %q; if a number has a comma in it, write it as in 1000 or 99.90", child.key)
+			continue
+		}
+		r.fail(child, "unknown key %q; the keys here are %s", child.key, strings.Join(known, ", "))
 	}
 }
 
@@ -119,7 +125,7 @@ func (r *reader) duration(n *node, least time.Duration) time.Duration {
 	if n == nil {
 		return 0
 	}
-	duration, err := parseDuration(strings.ReplaceAll(n.text, " ", ""))
+	duration, err := ParseDuration(n.text)
 	if err != nil {
 		r.fail(n, "%s must be a duration in s, m, h or d, such as 30s, 15m, 48h or 90d", describe(n))
 	} else if duration < least {
@@ -130,8 +136,9 @@ func (r *reader) duration(n *node, least time.Duration) time.Duration {
 
 var withDays = regexp.MustCompile(`^([0-9.]+)d([0-9].*)?$`)
 
-// parseDuration is [time.ParseDuration] with one more unit, which comes first: d is 24 hours.
-func parseDuration(text string) (time.Duration, error) {
+// ParseDuration is [time.ParseDuration] with spaces allowed, and one more unit, which comes first: d is 24 hours.
+func ParseDuration(text string) (time.Duration, error) {
+	text = strings.ReplaceAll(text, " ", "")
 	match := withDays.FindStringSubmatch(text)
 	if match == nil {
 		return time.ParseDuration(text)

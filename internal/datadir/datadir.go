@@ -217,13 +217,33 @@ func (d *Dir) Accounts(ctx context.Context) ([]Account, error) {
 	return accounts, err
 }
 
-// CountOutdated returns how many waiting proposals a start with these definitions, by action name, would cancel.
-func (d *Dir) CountOutdated(ctx context.Context, definitions map[string]lifecycle.Definition) (int, error) {
-	var count int
+// Outdated counts the waiting proposals whose action has changed, by what a start would do to them.
+type Outdated struct {
+	// Revised are those of which only the approval settings have changed. They stay, as new revisions.
+	Revised  int
+	Canceled int
+}
+
+// CountOutdated holds the waiting proposals against some definitions, which are given by action name.
+func (d *Dir) CountOutdated(ctx context.Context, definitions map[string]lifecycle.Definition) (Outdated, error) {
+	var outdated Outdated
 	err := d.inspect(ctx, func(reader store.Reader) error {
-		outdated, err := reader.Outdated(ctx, definitions)
-		count = len(outdated)
-		return err
+		found, err := reader.WaitingByDefinition(ctx)
+		if err != nil {
+			return err
+		}
+		for _, waiting := range found {
+			definition, isListed := definitions[waiting.Action]
+			if waiting.Definition == definition.Hash {
+				continue
+			}
+			if isListed && waiting.EffectHash == definition.EffectHash {
+				outdated.Revised += waiting.Count
+			} else {
+				outdated.Canceled += waiting.Count
+			}
+		}
+		return nil
 	})
-	return count, err
+	return outdated, err
 }

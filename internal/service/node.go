@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/visto/visto"
+	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/notify"
@@ -60,6 +61,7 @@ func (o Options) allSecrets() []string {
 func (o Options) gateConfig(actions []visto.Action) visto.Config {
 	return visto.Config{
 		Actions:         slices.Concat(actions, o.Actions),
+		Budgets:         o.Config.Budgets,
 		Secrets:         o.allSecrets(),
 		SigningKeyFile:  o.KeyFile,
 		RejectCooldown:  o.Config.RejectCooldown,
@@ -90,8 +92,8 @@ type Node struct {
 }
 
 // Open starts the MCP servers, opens the database, the gate and the channels, and so resumes what was approved before
-// a restart. It also cancels the proposals whose action has changed, so get the listener first: a second node that is
-// started by mistake then fails before it does harm.
+// a restart. It also revises or cancels the proposals whose action has changed, so get the listener first: a second
+// node that is started by mistake then fails before it does harm.
 func Open(ctx context.Context, options Options) (*Node, error) {
 	options.Logger = cmp.Or(options.Logger, slog.Default())
 	parts, err := Build(ctx, options.Config, options.DraftFolder)
@@ -156,13 +158,15 @@ func (n *Node) checkAllListed(ctx context.Context, listed []visto.Action) error 
 	if err != nil {
 		return err
 	}
-	unlisted := slices.DeleteFunc(waiting, func(name string) bool {
-		return slices.ContainsFunc(listed, func(action visto.Action) bool { return action.Name == name })
-	})
+	unlisted := slices.DeleteFunc(waiting, func(name string) bool { return isListed(name, listed) })
 	if len(unlisted) > 0 {
 		return &UnlistedError{Actions: unlisted}
 	}
 	return nil
+}
+
+func isListed(name string, listed []visto.Action) bool {
+	return slices.ContainsFunc(listed, func(action visto.Action) bool { return action.Name == name })
 }
 
 // Close waits for the actions that are running, and then closes the database and the MCP servers.
@@ -253,12 +257,28 @@ func OpenGuest(ctx context.Context, options Options) (*Guest, error) {
 	settings := options.gateConfig(parts.Actions)
 	settings.Guest = true
 	settings.Actions = slices.DeleteFunc(settings.Actions, func(action visto.Action) bool { return action.Run == nil })
+	settings.Budgets = narrowBudgets(settings.Budgets, settings.Actions)
 	gate, err := visto.Open(ctx, options.Database, settings)
 	if err != nil {
 		parts.Close()
 		return nil, err
 	}
 	return &Guest{Gate: gate, parts: parts}, nil
+}
+
+// narrowBudgets takes out of the budgets the actions that are not listed, which the gate would refuse as misspelt. A
+// total is kept under its budget's name, so it still has what a service has taken for those actions.
+func narrowBudgets(budgets []approval.Budget, listed []visto.Action) []approval.Budget {
+	var narrowed []approval.Budget
+	for _, budget := range budgets {
+		budget.Actions = slices.DeleteFunc(slices.Clone(budget.Actions), func(name string) bool {
+			return !isListed(name, listed)
+		})
+		if len(budget.Actions) > 0 {
+			narrowed = append(narrowed, budget)
+		}
+	}
+	return narrowed
 }
 
 // Close waits for the actions that are running, and then closes the database and the MCP servers.

@@ -279,7 +279,8 @@ func TestCheckSaysWhatAStartWouldCancel(t *testing.T) {
 	s.Propose("hasty", `{}`)
 	check.Lacks(t, s.Start("check").Finish(0).Output(), "cancels")
 	const email = "notify: [{type: email, url_env: SMTP_URL, from: visto@example.com}]\n"
-	s.Write("visto.yaml", strings.Replace(s.Config, "quorum: 2", "quorum: 3", 1)+email)
+	changed := strings.NewReplacer("quorum: 2", "quorum: 3", "timeout: 2s", "timeout: 3s").Replace(s.Config)
+	s.Write("visto.yaml", changed+email)
 	check.Contains(t, s.With("SMTP_URL=smtp://127.0.0.1:1").Start("check").Finish(0).Output(),
-		"cancels 2 of", "ana gets no email")
+		"cancels 1 of", "keeps 2 of", "ana gets no email")
 }
