@@ -21,7 +21,7 @@ PREFIXES = (
     "OTEL_",
 )
 for name in list(os.environ):
-    if name.startswith(PREFIXES) and name != "VISTO_TEST_BINARY":
+    if name.startswith(PREFIXES) and not name.startswith("VISTO_TEST_"):
         del os.environ[name]
 os.environ.update(
     OPENAI_AGENTS_DISABLE_TRACING="1",

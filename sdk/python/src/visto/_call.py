@@ -1,0 +1,209 @@
+"""One call of a gated function: propose, wait, and run it if the approval comes in time.
+
+All of it blocks. An async function's call takes a thread for it, and only the function runs on the event loop.
+"""
+
+import asyncio
+import itertools
+import threading
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from contextvars import copy_context
+from typing import Any, TypeVar
+
+from ._action import Action, Scope, current_scope, log
+from ._api import Api, Connection, is_temporary
+from ._arguments import Unfit
+from ._types import Proposal, VistoError
+
+T = TypeVar("T")
+
+# PATIENCE is for how many seconds a request that is safe to repeat is retried, which outlasts a restart.
+PATIENCE = 15
+
+# A model can mend what is refused with one of these codes, so it is told. Any other refusal is raised.
+MENDABLE = ("invalid_arguments", "denied_by_rule", "too_large", "secret_in_proposal")
+
+
+class Calls:
+    """The calls that are under way in this process. A worker leaves their proposals to them."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._calls: set[Call] = set()
+
+    @contextmanager
+    def track(self, call: "Call") -> Iterator[None]:
+        with self._lock:
+            self._calls.add(call)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._calls.remove(call)
+
+    def is_awaited(self, proposal: Proposal) -> bool:
+        """Report whether a call waits for this proposal."""
+        with self._lock:
+            calls = [call for call in self._calls if call.action.name == proposal.action]
+        # What needs no person can be in the feed before its call has read the reply that names it.
+        deadline = time.monotonic() + 1
+        for call in calls:
+            call.proposed.wait(deadline - time.monotonic())
+        return any(call.id == proposal.id for call in calls)
+
+
+class Call:
+    def __init__(self, connection: Connection, calls: Calls, action: Action, wait: float) -> None:
+        self.action = action
+        self.id: str | None = None
+        self.proposed = threading.Event()
+        self._connection = connection
+        self._calls = calls
+        self._wait = wait
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._canceled: Future[None] = Future()
+
+    async def make_async(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        self._loop = asyncio.get_running_loop()
+        try:
+            return await in_thread(lambda: self.make(args, kwargs))
+        except asyncio.CancelledError:
+            # A proposal that waits is left to a worker. A function that runs is canceled, and reported as unknown.
+            self._canceled.set_result(None)
+            raise
+
+    def make(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        with self._calls.track(self):
+            try:
+                proposal = self._propose(self.action.parameters.encode(args, kwargs))
+                self.id = proposal.id
+            except Unfit as error:
+                return f"Error (invalid_arguments): not run, because {error}"
+            except VistoError as error:
+                if error.code not in MENDABLE:
+                    raise
+                return f"Error ({error.code}): not run, because {error.detail}"
+            finally:
+                self.proposed.set()
+            return self._follow(proposal)
+
+    def _propose(self, arguments: dict[str, Any]) -> Proposal:
+        api = Api(self._connection, PATIENCE)
+        name = self.action.name
+        scope = current_scope.get(Scope())
+        recent = itertools.islice(api.proposals(action=name, scope=scope.name, newest_first=True), 50)
+        if not any(_may_repeat(proposal, scope, arguments) for proposal in recent):
+            return api.propose(name, arguments, scope=scope.name, context=scope.context)
+
+        # A model that asks again should join the open proposal, and only a request without an idempotency key can.
+        # Visto decides whether it is the same request. For want of a key, this one is not retried.
+        body = {"action": name, "arguments": arguments, "scope": scope.name, "context": scope.context}
+        proposal = Proposal.model_validate(self._connection.send("/v1/proposals", body))
+        if scope.context is not None and proposal.context != scope.context:
+            # The proposal may have ended, and then nobody needs its context.
+            with suppress(VistoError):
+                return api.set_context(proposal.id, scope.context)
+        return proposal
+
+    def _follow(self, proposal: Proposal) -> Any:
+        """Wait for a proposal. No error of Visto's is raised from here, since the model must learn that it exists."""
+        api = Api(self._connection, patience=0)
+        deadline = time.monotonic() + self._wait
+        while not self._canceled.done():
+            if is_ready(proposal):
+                try:
+                    return self.action.run(self._connection, proposal, self._await)
+                except Unfit as error:
+                    log.error("Proposal %s does not fit %s: %s", proposal.id, self.action.name, error)
+                    return f"{proposal.message}\nThe application cannot run it with these arguments: {error}"
+                except VistoError as error:
+                    log.info("Proposal %s was not claimed: %s", proposal.id, error)
+                    if error.code != "wrong_state":
+                        time.sleep(_seconds_until(deadline, at_most=1))
+            elif proposal.state not in ("pending", "approved", "running") or time.monotonic() >= deadline:
+                return proposal.message
+
+            # Another claim follows only if Visto says that the proposal is still approved, so that none was granted.
+            last_try = is_ready(proposal) and time.monotonic() >= deadline
+            latest = self._read(api, proposal.id, deadline)
+            if latest is None:
+                return (
+                    f"No answer yet: {proposal.action} was proposed, but Visto cannot be asked what became of it.\n"
+                    "Do not say that it is done, and do not propose it again."
+                )
+            proposal = latest
+            if last_try:
+                break
+        return proposal.message
+
+    def _read(self, api: Api, id: str, deadline: float) -> Proposal | None:
+        while not self._canceled.done():
+            try:
+                # Each wait is short, so that a canceled call soon gives up its thread.
+                return api.get(id, wait=_seconds_until(deadline, at_most=5))
+            except VistoError as error:
+                if not is_temporary(error) or time.monotonic() >= deadline:
+                    log.warning("Proposal %s could not be read: %s", id, error)
+                    break
+            time.sleep(_seconds_until(deadline, at_most=0.5))
+        return None
+
+    def _await(self, awaitable: Awaitable[Any]) -> Any:
+        if self._loop is None:
+            with background_loop() as loop:
+                return submit(awaitable, loop).result()
+        running = submit(awaitable, self._loop)
+        self._canceled.add_done_callback(lambda _: running.cancel())
+        return running.result()
+
+
+def is_ready(proposal: Proposal) -> bool:
+    return proposal.state == "approved" and proposal.claimable and not proposal.paused
+
+
+def _may_repeat(earlier: Proposal, scope: Scope, arguments: dict[str, Any]) -> bool:
+    is_open = earlier.state in ("pending", "approved", "running", "unknown")
+    if not is_open or earlier.quorum == 0 or earlier.scope != (scope.name or ""):
+        return False
+    # Visto may have filled in defaults, and a revision may have replaced what was first asked for.
+    return earlier.revision > 1 or arguments.items() <= earlier.arguments.items()
+
+
+def _seconds_until(deadline: float, at_most: float) -> float:
+    return max(0, min(at_most, deadline - time.monotonic()))
+
+
+def in_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
+    """Like asyncio.to_thread, but on a new thread. A few waiting calls would use up the loop's own pool."""
+    pool = ThreadPoolExecutor(1, "visto")
+    future = asyncio.get_running_loop().run_in_executor(pool, copy_context().run, work)
+    pool.shutdown(wait=False)
+    return future
+
+
+def submit(awaitable: Awaitable[T], loop: asyncio.AbstractEventLoop) -> Future[T]:
+    async def finish() -> T:
+        try:
+            return await awaitable
+        except SystemExit as error:
+            # This would stop the loop, and leave the thread that has to report waiting for ever.
+            raise RuntimeError("the function tried to exit") from error
+
+    return asyncio.run_coroutine_threadsafe(finish(), loop)
+
+
+@contextmanager
+def background_loop() -> Iterator[asyncio.AbstractEventLoop]:
+    """Provide an event loop, for a caller that has none."""
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever, name="visto", daemon=True)
+    thread.start()
+    try:
+        yield loop
+    finally:
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()

@@ -1,0 +1,126 @@
+// The way from a function's arguments to JSON and back, on which no number may lose a digit.
+
+import { randomUUID } from "node:crypto";
+import type { Arguments } from "./types.js";
+
+/** Digits stands for a JSON number that a JavaScript number cannot hold. */
+class Digits {
+  constructor(readonly digits: string) {}
+
+  toString(): string {
+    return this.digits;
+  }
+}
+
+const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+
+// Node 20 does not show a number's source to JSON.parse, nor take one in JSON.stringify. So in both directions such
+// a number passes as a string with a random prefix, which nobody's text can have.
+
+export function parse(json: string): unknown {
+  const prefix = randomUUID();
+  const marked = json.replace(stringOrNumber, (token) =>
+    token.startsWith('"') || isExact(token) ? token : `"${prefix}${token}"`,
+  );
+  return JSON.parse(marked, (_, value) =>
+    typeof value === "string" && value.startsWith(prefix) ? new Digits(value.slice(prefix.length)) : value,
+  );
+}
+
+export function stringify(value: unknown): string {
+  const prefix = randomUUID();
+  const marked = JSON.stringify(value ?? null, (_, item) => {
+    if (typeof item === "number" && !Number.isFinite(item)) {
+      throw new Unfit(`${item} is not a number that JSON can hold`);
+    }
+    return typeof item === "bigint" || item instanceof Digits ? `${prefix}${item}` : item;
+  });
+  return marked.replace(new RegExp(`"${prefix}([^"]*)"`, "g"), "$1");
+}
+
+function isExact(digits: string): boolean {
+  const number = Number(digits);
+  return Math.abs(number) <= Number.MAX_SAFE_INTEGER && significant(digits) === significant(String(number));
+}
+
+/** Returns a number's digits without its sign, point, exponent and outer zeros. */
+function significant(digits: string): string {
+  return digits.replace(/[eE].*|[-.]/g, "").replace(/^0+|0+$/g, "");
+}
+
+/** The arguments cannot be given to the function as they are. */
+export class Unfit extends Error {}
+
+/** The part of a Standard Schema that is used here. Zod, Valibot and ArkType provide it. */
+export interface Schema<Output = unknown> {
+  readonly "~standard": {
+    readonly validate: (value: unknown) => Validated<Output> | Promise<Validated<Output>>;
+    readonly jsonSchema?: { readonly input: (options: { target: "draft-2020-12" }) => Record<string, unknown> };
+  };
+}
+
+type Validated<Output> =
+  { readonly value: Output; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
+
+interface Issue {
+  readonly message: string;
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+}
+
+/** Turns a call into a proposal's arguments. The schema's defaults are filled in, so that the approver sees them. */
+export async function encode(given: unknown, schema?: Schema): Promise<Arguments> {
+  const decoded = await decode(parse(stringify(given ?? {})), schema);
+  return parse(stringify(decoded)) as Arguments;
+}
+
+/** Turns approved arguments into what the function takes, or throws Unfit if that would change them. */
+export async function decode(approved: unknown, schema?: Schema): Promise<unknown> {
+  refuseRounding(approved, []);
+  // The copy keeps a schema or a function that changes its input from changing what it is compared with.
+  const copy = structuredClone(approved);
+  if (!schema) return copy;
+
+  let validated: Validated<unknown>;
+  try {
+    validated = await schema["~standard"].validate(copy);
+  } catch (error) {
+    throw new Unfit(`the schema threw ${error}`);
+  }
+  if (validated.issues) throw new Unfit(validated.issues.map(describe).join("; "));
+  refuseChanges(approved, validated.value, []);
+  return validated.value;
+}
+
+function describe({ path = [], message }: Issue): string {
+  const keys = path.map((part) => String(typeof part === "object" ? part.key : part));
+  return `${keys.join(".")}: ${message}`;
+}
+
+function isContainer(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}
+
+function refuseRounding(value: unknown, path: string[]): void {
+  if (value instanceof Digits) throw new Unfit(`${path.join(".")}: JavaScript would round ${value}`);
+  if (!isContainer(value)) return;
+  for (const [key, item] of Object.entries(value)) refuseRounding(item, [...path, key]);
+}
+
+/** A schema may add defaults and parse a value, such as a date. It may not change or drop what was approved. */
+function refuseChanges(approved: unknown, decoded: unknown, path: string[]): void {
+  if (isContainer(approved) && isContainer(decoded)) {
+    for (const [key, item] of Object.entries(approved)) refuseChanges(item, decoded[key], [...path, key]);
+  } else if (!isKept(approved, decoded)) {
+    throw new Unfit(`${path.join(".")}: the function's schema would round, change or drop a value`);
+  }
+}
+
+function isKept(approved: unknown, decoded: unknown): boolean {
+  if (approved === decoded) return true;
+  if (approved === null) return decoded === undefined;
+  if (isContainer(approved) || decoded === undefined) return false;
+  if (typeof approved === "string" && typeof decoded === "number") {
+    return isExact(approved) && Number(approved) === decoded;
+  }
+  return isContainer(decoded) || String(approved) === String(decoded);
+}
