@@ -60,8 +60,7 @@ install_linters() {
 		GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
 	need shellcheck shellcheck shellcheck
 	need ruff ruff
-	have mypy || install_debian mypy || need mypy mypy
-	install_npm @biomejs/biome@2.6.11 typescript@7.1.2 @types/node@20.9.5
+	install_npm @biomejs/biome@2.6.11 typescript@7.1.2 @types/node@20.9.5 standardwebhooks@1.4.2
 }
 
 # install_npm PACKAGE@VERSION...

@@ -231,27 +231,26 @@ func TestSlipsAtTheCommandLineLoseNothing(t *testing.T) {
 	check.Equal(t, "the state", s.Get(p).State, approval.Pending)
 }
 
+// The Python and Node examples are run by test/sdk/test_examples.py.
 func TestTheClientExamples(t *testing.T) {
 	t.Parallel()
+	check.Program(t, "sh")
 	s := testkit.Start(t)
 	folder, err := filepath.Abs("../../examples/clients")
 	s.OK(err)
 	s.Shell = s.With("VISTO_CONFIG=" + filepath.Join(folder, "visto.yaml"))
 	s.Restart()
-	for program, file := range map[string]string{"python3": "claim.py", "node": "claim.mjs", "sh": "claim.sh"} {
-		check.Program(t, program)
-		start := func(ticket string) (*testkit.Command, approval.Proposal) {
-			p := s.As("bot").Exec(program, filepath.Join(folder, file), ticket)
-			return p, s.Must(s.Ana.Get(s.Context(), p.Expect(`decision on (\S+)\n`)))
-		}
-		example, p := start("41")
-		s.Must(s.TryApprove(s.Ana, s.Revise(s.Ana, p, `{"ticket":42}`)))
-		check.Contains(t, example.Finish(0).Output(), "closed ticket 42\nDone", `{"closed":42}`)
-
-		example, p = start(fmt.Sprint(len(program)))
-		s.Must(s.Ana.Decide(s.Context(), p.ID, approval.Answer{Verdict: approval.Reject, Digest: p.Digest}))
-		check.Equal(t, "the start of the output", strings.HasPrefix(example.Finish(0).Stdout.String(), "Not run"), true)
+	start := func(ticket string) (*testkit.Command, approval.Proposal) {
+		p := s.As("bot").Exec("sh", filepath.Join(folder, "claim.sh"), ticket)
+		return p, s.Must(s.Ana.Get(s.Context(), p.Expect(`decision on (\S+)\n`)))
 	}
+	example, p := start("41")
+	s.Must(s.TryApprove(s.Ana, s.Revise(s.Ana, p, `{"ticket":42}`)))
+	check.Contains(t, example.Finish(0).Output(), "closed ticket 42\nDone", `{"closed":42}`)
+
+	example, p = start("2")
+	s.Must(s.Ana.Decide(s.Context(), p.ID, approval.Answer{Verdict: approval.Reject, Digest: p.Digest}))
+	check.Equal(t, "the start of the output", strings.HasPrefix(example.Finish(0).Stdout.String(), "Not run"), true)
 }
 
 func TestServeNeedsNoSetUp(t *testing.T) {

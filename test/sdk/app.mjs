@@ -64,6 +64,7 @@ const commands = {
       history: (await visto.history(first.id)).length,
       feed: (await visto.events(0, { limit: 2 })).items.length,
     };
+    console.log("receipt", JSON.stringify(await visto.receipt(first.id)));
     console.log("found", JSON.stringify(found));
     await visto.cancel("none");
   },

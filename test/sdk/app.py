@@ -84,6 +84,7 @@ def api():
         "history": len(visto.history(first.id)),
         "feed": len(visto.events(0, limit=2).items),
     }
+    say("receipt", json.dumps(visto.receipt(first.id)))
     say("found", json.dumps(found))
     visto.cancel("none")
 

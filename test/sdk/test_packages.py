@@ -10,6 +10,7 @@ import httpx
 import pytest
 from harness import PATIENCE, ROOT, eventually, listen
 
+# These variables name other programs to try the packages on, such as the oldest versions that they support.
 PYTHON = os.environ.get("VISTO_TEST_PYTHON", "python3")
 NODE = os.environ.get("VISTO_TEST_NODE", "node")
 
@@ -440,6 +441,8 @@ class Scenarios(BasicScenarios):
             propose(service, scope=f"customer-{n}")
         app = launch(service)
         app.send("api")
+        (service.folder / "receipt.json").write_text(json.loads(app.expect(r"^receipt (.*)")))
+        assert "canceled" in service.run("verify", "receipt.json")
         found = json.loads(app.expect(r"^found (.*)"))
         assert found == {
             "actions": ["refund"],
@@ -482,3 +485,6 @@ class TestAsyncPython(BasicScenarios):
 
 class TestTypeScript(Scenarios):
     command = (NODE, "app.mjs")
+
+    def test_arguments(self, start):
+        start(NODE, "arguments.test.mjs").finish()

@@ -46,6 +46,11 @@ interface Request {
   signal?: AbortSignal;
 }
 
+interface Reply {
+  text: string;
+  json: unknown;
+}
+
 /** Sends each request exactly once, and follows no redirect. */
 export class Connection {
   readonly #server: string;
@@ -60,7 +65,13 @@ export class Connection {
   }
 
   /** Gets a path, or posts a body to it, and returns the reply's JSON. */
-  async send<T>(path: string, { body, query = {}, key, wait = 0, signal }: Request = {}): Promise<T> {
+  async send<T>(path: string, request?: Request): Promise<T> {
+    const reply = await this.exchange(path, request);
+    return reply.json as T;
+  }
+
+  /** Is like send, but also returns the reply as it was written. */
+  async exchange(path: string, { body, query = {}, key, wait = 0, signal }: Request = {}): Promise<Reply> {
     // The error of fetch for a header that cannot be sent would quote the token.
     if (!/^[!-~]+$/.test(this.#token)) {
       throw new VistoError("unauthenticated", "set VISTO_TOKEN to the token that `visto agent add` printed");
@@ -92,7 +103,7 @@ export class Connection {
       clearTimeout(timer);
       signal?.removeEventListener("abort", abort);
     }
-    return read(response, text) as T;
+    return { text, json: read(response, text) };
   }
 }
 
@@ -190,6 +201,12 @@ export class Api {
     return page.items;
   }
 
+  /** Returns a signed receipt. Save the text as it is, for `visto verify`. */
+  async receipt(id: string): Promise<string> {
+    const reply = await retry(() => this.#connection.exchange(pathOf(id, "/receipt")), this.#patience);
+    return reply.text;
+  }
+
   /** Reads the event feed. `after` is the `next` of the page before; without it, the feed starts at the present. */
   events(after?: number, options: { wait?: number; limit?: number; signal?: AbortSignal } = {}): Promise<Feed> {
     const { wait, limit, signal } = options;
@@ -206,7 +223,7 @@ export function verifyWebhook(
   const webhook = new Webhook(secret);
   const fields = headers instanceof Headers ? Object.fromEntries(headers) : headers;
   try {
-    return webhook.verify(Buffer.from(body), fields as Record<string, string>) as Notice;
+    return webhook.verify(body, fields as Record<string, string>) as Notice;
   } catch (error) {
     throw new VistoError("unauthenticated", `the webhook cannot be trusted: ${(error as Error).message}`);
   }

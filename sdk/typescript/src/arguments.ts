@@ -108,7 +108,8 @@ function refuseRounding(value: unknown, path: string[]): void {
 
 /** A schema may add defaults and parse a value, such as a date. It may not change or drop what was approved. */
 function refuseChanges(approved: unknown, decoded: unknown, path: string[]): void {
-  if (isContainer(approved) && isContainer(decoded)) {
+  const resized = Array.isArray(approved) && Array.isArray(decoded) && approved.length !== decoded.length;
+  if (isContainer(approved) && isContainer(decoded) && !resized) {
     for (const [key, item] of Object.entries(approved)) refuseChanges(item, decoded[key], [...path, key]);
   } else if (!isKept(approved, decoded)) {
     throw new Unfit(`${path.join(".")}: the function's schema would round, change or drop a value`);

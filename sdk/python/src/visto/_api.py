@@ -6,7 +6,7 @@ import re
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
 import httpx
@@ -43,6 +43,11 @@ def path_of(id: str, route: str = "") -> str:
     return f"/v1/proposals/{quote(id, safe='')}{route}"
 
 
+class Answer(NamedTuple):
+    text: str
+    json: Any
+
+
 class Connection:
     """Sends each request exactly once, and follows no redirect."""
 
@@ -59,10 +64,14 @@ class Connection:
     def close(self) -> None:
         self._http.close()
 
-    def send(
-        self, path: str, body: Mapping[str, Any] | None = None, *, key: str = "", wait: float = 0, **query: Any
-    ) -> Any:
+    def send(self, path: str, body: Mapping[str, Any] | None = None, **options: Any) -> Any:
         """Get a path, or post a body to it, and return the reply's JSON. Whatever is None is left out."""
+        return self.exchange(path, body, **options).json
+
+    def exchange(
+        self, path: str, body: Mapping[str, Any] | None = None, *, key: str = "", wait: float = 0, **query: Any
+    ) -> Answer:
+        """Like send, but also return the reply as it was written."""
         # The error of httpx for a header that cannot be sent would quote the token.
         if not re.fullmatch(r"[!-~]+", self._token):
             raise VistoError("unauthenticated", "set VISTO_TOKEN to the token that `visto agent add` printed")
@@ -83,7 +92,7 @@ class Connection:
         except httpx.RequestError as error:
             # The cause is dropped because it holds the request, and with it the token.
             raise VistoError("unavailable", f"no answer from Visto ({type(error).__name__})") from None
-        return _read(response)
+        return Answer(response.text, _read(response))
 
 
 def _present(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -177,6 +186,10 @@ class Api:
     def history(self, id: str) -> list[Event]:
         """Return a proposal's records in the log, oldest first."""
         return [Event.model_validate(item) for item in self._send_safe(path_of(id, "/events"))["items"]]
+
+    def receipt(self, id: str) -> str:
+        """Return a signed receipt. Save the text as it is, for `visto verify`."""
+        return retry(lambda: self._connection.exchange(path_of(id, "/receipt")), self._patience).text
 
     def events(self, after: int | None = None, *, wait: float = 0, limit: int | None = None) -> Feed:
         """Read the event feed. `after` is the `next` of the page before; None starts at the present."""

@@ -1,0 +1,51 @@
+// How the TypeScript package treats arguments. test_packages.py runs this.
+
+import assert from "node:assert/strict";
+import test from "node:test";
+import { z } from "zod";
+import { decode, encode, parse, stringify, Unfit } from "../../sdk/typescript/dist/arguments.js";
+import { Visto } from "../../sdk/typescript/dist/index.js";
+
+test("a number that JavaScript holds is a number", async () => {
+  const text = '{"a": [19.90, 4e1, 0.0, 1e-7, -9007199254740991], "b": "9007199254740993 \\" 1e400"}';
+  assert.deepEqual(await decode(parse(text)), JSON.parse(text));
+});
+
+test("any other number keeps its digits, and is refused", async () => {
+  for (const digits of ["9007199254740993", "9007199254740992", "0.1000000000000000000001", "1e400", "1e-400"]) {
+    const text = `{"a":[${digits}]}`;
+    assert.equal(stringify(parse(text)), text);
+    await assert.rejects(decode(parse(text)), Unfit);
+  }
+  for (const a of [NaN, 2 ** 53, 2n ** 60n]) await assert.rejects(encode({ a }), Unfit);
+});
+
+test("a schema may parse a value and add defaults, which the approver sees", async () => {
+  const schema = z.object({ day: z.coerce.date(), count: z.int().default(2) });
+  const proposed = await encode({ day: new Date(0) }, schema);
+  assert.deepEqual(proposed, { day: "1970-01-01T00:00:00.000Z", count: 2 });
+  assert.deepEqual(await decode(proposed, schema), { day: new Date(0), count: 2 });
+});
+
+test("a schema may not change or drop what was approved", async () => {
+  for (const [field, a] of [
+    [z.number().transform((cents) => cents * 100), 5],
+    [z.string().trim(), " a"],
+    [z.coerce.number(), "0.1000000000000000000001"],
+    [z.number().catch(0), "many"],
+    [z.object({}), { currency: "EUR" }],
+    [z.array(z.int()).transform((orders) => [...orders, 9]), [1]],
+    [z.string(), 7],
+  ]) {
+    await assert.rejects(decode({ a }, z.object({ a: field })), Unfit);
+  }
+});
+
+test("what cannot be gated is refused at once", () => {
+  const visto = new Visto();
+  assert.equal(visto.action("refund", () => {}).name, "refund");
+  assert.throws(() => visto.action("refund", () => {}), /already/);
+  assert.throws(() => visto.action("stream", async function* () {}), /generator/);
+  assert.throws(() => visto.scope("", () => {}), /empty/);
+  assert.throws(() => visto.tools(), /needs a schema/);
+});
