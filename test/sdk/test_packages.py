@@ -442,7 +442,7 @@ class Scenarios(BasicScenarios):
         app = launch(service)
         app.send("api")
         (service.folder / "receipt.json").write_text(json.loads(app.expect(r"^receipt (.*)")))
-        assert "canceled" in service.run("verify", "receipt.json")
+        assert "The receipt verifies" in service.run("verify", "receipt.json")
         found = json.loads(app.expect(r"^found (.*)"))
         assert found == {
             "actions": ["refund"],
