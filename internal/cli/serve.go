@@ -112,6 +112,9 @@ func (a *app) greet(ctx context.Context, node *service.Node, options service.Opt
 	configName := cmp.Or(a.configPath(), "the built-in configuration")
 	a.announce("Visto is listening on http://%s, with %s and %s.\nThe inbox is at %s/\n",
 		listener.Addr(), configName, a.data.DatabaseName(), node.PublicURL)
+	for _, warning := range node.Warnings() {
+		a.announce("Warning: %s\n", warning)
+	}
 	if options.ProviderKey != "" {
 		a.announce("The chat proxy is at %s/v1, in front of %s\n", node.PublicURL, options.Upstream)
 	}

@@ -27,6 +27,8 @@ type Action struct {
 	Approval     approval.Policy
 	Run          Run
 	Facts        *Endpoint // nil if the action has no facts
+	// Warnings say what Visto cannot enforce of the schema that the action took from its MCP tool.
+	Warnings []string
 
 	entry *node
 }
@@ -87,12 +89,12 @@ func (l *loader) withTool(action Action, tool Tool) Action {
 	if action.Schema != nil {
 		return action
 	}
-	// Unknown keywords are allowed here, since they are not the operator's mistakes.
-	arguments, err := schema.Compile(tool.Schema)
+	arguments, renamed, err := compileLeniently(tool.Schema)
 	if err != nil {
 		l.fail(n, `action %q: its MCP server's schema cannot be used (%v): give it a "schema" here`, n.key, err)
 		return action
 	}
+	action.Warnings = renamedNotes(action.Name, renamed)
 	problemsBefore := len(l.problems)
 	action.Schema = arguments.JSON
 	action.Approval = l.policy(n.child("approval"), arguments)
@@ -100,6 +102,26 @@ func (l *loader) withTool(action Action, tool Tool) Action {
 		l.checkDefinition(action)
 	}
 	return action
+}
+
+// compileLeniently takes an MCP server's schema, whose faults are not the operator's to mend. It allows unknown
+// keywords, and renames those that Visto could not enforce.
+func compileLeniently(source []byte) (compiled *schema.Schema, renamed [][]string, err error) {
+	if len(source) == 0 {
+		compiled, err = schema.Compile(nil)
+		return compiled, nil, err
+	}
+	tree, err := exactjson.Parse(source)
+	if err != nil {
+		return nil, nil, err
+	}
+	renamed = schema.AdoptLeniently(tree)
+	adopted, err := exactjson.Marshal(tree)
+	if err != nil {
+		return nil, nil, err
+	}
+	compiled, err = schema.Compile(adopted)
+	return compiled, renamed, err
 }
 
 func (l *loader) action(n *node) Action {

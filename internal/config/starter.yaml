@@ -17,6 +17,7 @@ actions:
           type: string
           description: The text of the reply.
           default: Thank you for writing to us. We are looking into your request and will reply within one working day.
+    # fill_defaults: true     # false leaves out what the model left out
     run: {type: draft}        # writes the arguments to drafts/ in the data folder
     approval:                 # every key is optional
       editable: [text]        # what an approver may change

@@ -1,8 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/visto/visto/internal/chatwire"
@@ -24,46 +27,53 @@ proxy:
 actions:
 `
 
-const passesThrough = ": the provider runs this itself, so it passes through"
+const (
+	passesThrough = ": the provider runs this itself, so it passes through"
+	notAFunction  = ": Visto gates only functions, so this is left out, and the proxy refuses a request that offers it"
+)
 
-// FromTools writes a configuration with a claim action for each of an application's tools.
-// The notes say what it could not take as it was.
+// providerTool matches the types of the tools that providers are known to run themselves. Any other type may be one
+// that the application runs, as it does a shell, and must not pass through unless the operator says so.
+var providerTool = regexp.MustCompile(`^(web_search|web_fetch|x_search|google_search|file_search|retrieval|` +
+	`code_interpreter|code_execution|image_generation|mcp)(_|$)`)
+
+// FromTools writes a configuration with a claim action for each of an application's tools, in the form of chat
+// completions, Responses or Messages. The notes say what it could not take as it was.
 func FromTools(source []byte) (text []byte, notes []string, err error) {
 	tools, err := parseTools(source)
 	if err != nil {
 		return nil, nil, err
 	}
 	var actions []string
-	passthrough := []string{}
-	for _, field := range chatwire.ProviderTools(chatwire.Parse(source)) {
-		passthrough = append(passthrough, field)
-		notes = append(notes, field+passesThrough)
-	}
+	passthrough := append([]string{}, chatwire.ProviderTools(chatwire.Parse(source))...)
 	for i, tool := range tools {
-		function, _ := tool.(map[string]any)
-		if wrapped, ok := function["function"].(map[string]any); ok {
-			function = wrapped
+		name, _ := tool["name"].(string)
+		toolType, _ := tool["type"].(string)
+		// In Messages "custom" is a function, and in the other two it is a tool that takes free text.
+		isFunction := toolType == "" || toolType == "function" || toolType == "custom" && tool["input_schema"] != nil
+		switch {
+		case isFunction:
+			if err := lifecycle.CheckActionName(name); err != nil {
+				return nil, nil, fmt.Errorf("tool %d has no name that can be used: %w", i+1, err)
+			}
+			action, actionNotes := claimAction(name, tool)
+			actions = append(actions, action)
+			notes = append(notes, actionNotes...)
+		case !providerTool.MatchString(toolType):
+			notes = append(notes, cmp.Or(name, toolType)+notAFunction)
+		case !slices.Contains(passthrough, cmp.Or(name, toolType)):
+			passthrough = append(passthrough, cmp.Or(name, toolType))
 		}
-		name, _ := function["name"].(string)
-		toolType, _ := function["type"].(string)
-		if name == "" && toolType != "" && toolType != "function" && toolType != "custom" {
-			passthrough = append(passthrough, toolType)
-			notes = append(notes, toolType+passesThrough)
-			continue
-		}
-		if err := lifecycle.CheckActionName(name); err != nil {
-			return nil, nil, fmt.Errorf("tool %d has no name that can be used: %w", i+1, err)
-		}
-		action, actionNotes := claimAction(name, function)
-		actions = append(actions, action)
-		notes = append(notes, actionNotes...)
+	}
+	for _, name := range passthrough {
+		notes = append(notes, name+passesThrough)
 	}
 	names, _ := exactjson.Marshal(passthrough) // A list of texts always encodes.
 	return []byte(fmt.Sprintf(toolsHeading, names) + strings.Join(actions, "\n")), notes, nil
 }
 
 // parseTools takes an array of tools, or a whole request.
-func parseTools(source []byte) ([]any, error) {
+func parseTools(source []byte) ([]map[string]any, error) {
 	tree, err := exactjson.Parse(source)
 	if err != nil {
 		return nil, err
@@ -71,11 +81,31 @@ func parseTools(source []byte) ([]any, error) {
 	if request, ok := tree.(map[string]any); ok {
 		tree = request["tools"]
 	}
-	tools, _ := tree.([]any)
+	tools := flattenTools(tree)
 	if len(tools) == 0 {
 		return nil, errors.New(`it must be a JSON array of tools, or a request that has "tools"`)
 	}
 	return tools, nil
+}
+
+// flattenTools returns each tool with its name, type and schema side by side. Chat completions put those in a member
+// that is named after the type, and Responses may put tools in a namespace.
+func flattenTools(list any) (tools []map[string]any) {
+	entries, _ := list.([]any)
+	for _, entry := range entries {
+		tool, _ := entry.(map[string]any)
+		toolType, _ := tool["type"].(string)
+		if toolType == "namespace" {
+			tools = append(tools, flattenTools(tool["tools"])...)
+			continue
+		}
+		if inner, isWrapped := tool[cmp.Or(toolType, "function")].(map[string]any); isWrapped {
+			tool = inner
+			tool["type"] = toolType
+		}
+		tools = append(tools, tool)
+	}
+	return tools
 }
 
 // claimAction writes one tool as YAML. Its texts are written as JSON, which YAML reads, so that they stay text.
@@ -86,15 +116,23 @@ func claimAction(name string, function map[string]any) (text string, notes []str
 		fmt.Fprintf(&out, "    description: %s\n", visible.Line(string(exactjson.Quote(description))))
 	}
 	if parameters := firstOf(function, "parameters", "input_schema", "inputSchema"); parameters != nil {
-		const renamed = `%s: %s is not something that Visto could enforce, so it now starts with "x-"`
-		for _, path := range schema.Adopt(parameters) {
-			notes = append(notes, fmt.Sprintf(renamed, name, exactjson.Field(path...)))
-		}
+		notes = renamedNotes(name, schema.Adopt(parameters))
 		encoded, _ := exactjson.Marshal(parameters) // A parsed tree always encodes.
 		fmt.Fprintf(&out, "    schema: %s\n", strings.ReplaceAll(visible.JSON(encoded), "\n", "\n      "))
+		// The application has never been given a field that the model left out.
+		out.WriteString("    fill_defaults: false\n")
 	}
 	out.WriteString("    run: {type: claim}\n")
 	return out.String(), notes
+}
+
+// renamedNotes tells the operator which keywords of an action's schema are not in force.
+func renamedNotes(action string, renamed [][]string) (notes []string) {
+	const format = `%s: %s is not something that Visto could enforce, so it now starts with "x-"`
+	for _, path := range renamed {
+		notes = append(notes, fmt.Sprintf(format, action, exactjson.Field(path...)))
+	}
+	return notes
 }
 
 func firstOf(object map[string]any, names ...string) any {

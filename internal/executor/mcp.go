@@ -1,12 +1,14 @@
 package executor
 
 import (
+	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/visto/visto"
@@ -17,11 +19,17 @@ import (
 // MCPTargetPrefix is the prefix of an action's target if the action's output is an MCP tool's result.
 const MCPTargetPrefix = "MCP "
 
+// maxPages bounds a list of tools whose cursors are always new.
+const maxPages = 1000
+
 // An MCPTool is a tool as its server described it at start-up.
 type MCPTool struct {
 	Name        string
 	Description string
 	Schema      []byte
+	// Title and Annotations are the server's unchecked word. They are only for passing on to MCP clients.
+	Title       string
+	Annotations *mcp.ToolAnnotations
 	// pinned is the schema as the MCP library decoded it, with rounded numbers. Run compares it with a fresh listing,
 	// which is decoded in the same way.
 	pinned string
@@ -67,7 +75,15 @@ func (s *MCPServer) find(ctx context.Context, name string) (*mcp.ClientSession, 
 		if err != nil {
 			return nil, MCPTool{}, err
 		}
-		found := MCPTool{Name: name, Description: tool.Description, Schema: schema, pinned: string(schema), server: s}
+		found := MCPTool{
+			Name:        name,
+			Description: tool.Description,
+			Schema:      schema,
+			Title:       tool.Title,
+			Annotations: tool.Annotations,
+			pinned:      string(schema),
+			server:      s,
+		}
 		return session, found, nil
 	}
 	return nil, MCPTool{}, fmt.Errorf("it has no tool %q, only %q", name, names)
@@ -92,14 +108,33 @@ func (s *MCPServer) list(ctx context.Context) (*mcp.ClientSession, []*mcp.Tool, 
 	return nil, nil, lastErr
 }
 
-func listTools(ctx context.Context, session *mcp.ClientSession) (tools []*mcp.Tool, err error) {
-	for tool, err := range session.Tools(ctx, nil) {
+// listTools reads the list page by page. A server that gives a cursor again, or that ignores the cursor and repeats
+// its tools, has no more to list.
+func listTools(ctx context.Context, session *mcp.ClientSession) ([]*mcp.Tool, error) {
+	var tools []*mcp.Tool
+	listed := map[string]bool{}
+	followed := map[string]bool{"": true}
+	cursor := ""
+	for range maxPages {
+		page, err := session.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
 		if err != nil {
 			return nil, err
 		}
-		tools = append(tools, tool)
+		countBefore := len(tools)
+		for _, tool := range page.Tools {
+			if !listed[tool.Name] {
+				listed[tool.Name] = true
+				tools = append(tools, tool)
+			}
+		}
+		onlyRepeats := len(page.Tools) > 0 && len(tools) == countBefore
+		cursor = page.NextCursor
+		if onlyRepeats || followed[cursor] {
+			return tools, nil
+		}
+		followed[cursor] = true
 	}
-	return tools, nil
+	return nil, fmt.Errorf("its list of tools does not end within %d pages", maxPages)
 }
 
 // Run calls the tool once, provided that it still has the schema that it had at start-up.
@@ -115,33 +150,76 @@ func (t MCPTool) Run(ctx context.Context, call visto.Call[json.RawMessage]) (any
 	ctx, raw := withRawResult(ctx)
 	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: t.Name, Arguments: call.Arguments})
 	switch {
-	case refusedBeforeRunning(err):
-		return nil, visto.NoEffect(fmt.Errorf("the MCP server refused the call: %w", err))
 	case err != nil:
+		// No JSON-RPC error shows that the tool did not start. The TypeScript SDK answers "invalid params" to a result
+		// that is malformed, and a tool may pass on any error that it got from another server.
 		return raw.get(), fmt.Errorf("the MCP server gave no result: %w", err)
 	case result.NeedsInput():
 		return nil, errors.New("the MCP server asked a question, which Visto does not answer")
 	case result.IsError:
-		return raw.get(), visto.NoEffect(errors.New("the tool reported an error"))
+		return trimResult(raw.get()), visto.NoEffect(errors.New("the tool reported an error"))
 	}
 	return trimResult(raw.get()), nil
 }
 
-// refusedBeforeRunning reports whether err is one of the two JSON-RPC errors that mean that the tool did not start.
-func refusedBeforeRunning(err error) bool {
-	refusal, ok := errors.AsType[*jsonrpc.Error](err)
-	return ok && (refusal.Code == jsonrpc.CodeInvalidParams || refusal.Code == jsonrpc.CodeMethodNotFound)
+// trimResult shortens a result that is too long to store, which the gate would otherwise cut as if it were text.
+// It drops the structured part, which repeats the content, and then puts notes in the place of the largest binary
+// parts. If the text alone is too long, the gate still cuts it.
+func trimResult(raw json.RawMessage) json.RawMessage {
+	if len(raw) <= approval.MaxOutput {
+		return raw
+	}
+	tree, err := exactjson.Parse(raw)
+	if err != nil {
+		return raw
+	}
+	result, _ := tree.(map[string]any)
+	content, _ := result["content"].([]any)
+	if len(content) == 0 {
+		return raw
+	}
+	delete(result, "structuredContent")
+
+	excess := len(encode(result)) - approval.MaxOutput
+	for _, i := range largestFirst(content) {
+		mediaType, size := binaryPart(content[i])
+		if excess <= 0 || size == 0 {
+			break
+		}
+		const format = "[Visto left out %d KiB of %.64q here, because it keeps at most %d MiB of a result.]"
+		text := fmt.Sprintf(format, size>>10, mediaType, approval.MaxOutput>>20)
+		note := map[string]any{"type": "text", "text": text}
+		excess -= len(encode(content[i])) - len(encode(note))
+		content[i] = note
+	}
+	return encode(result)
 }
 
-// trimResult drops the structured part of a result that is too long to store, since that part repeats the content.
-func trimResult(result json.RawMessage) any {
-	if len(result) <= approval.MaxOutput {
-		return result
+// largestFirst returns the indexes of a result's content, ordered by how much binary data each part has.
+func largestFirst(content []any) []int {
+	indexes := make([]int, len(content))
+	sizes := make([]int, len(content))
+	for i, part := range content {
+		indexes[i] = i
+		_, sizes[i] = binaryPart(part)
 	}
-	var members map[string]json.RawMessage
-	if err := json.Unmarshal(result, &members); err != nil {
-		return result
+	slices.SortStableFunc(indexes, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	return indexes
+}
+
+// binaryPart describes an image, a sound or an embedded file. The size is zero for any other part of a result.
+func binaryPart(part any) (mediaType string, size int) {
+	members, _ := part.(map[string]any)
+	data, _ := members["data"].(string)
+	if resource, isEmbedded := members["resource"].(map[string]any); isEmbedded {
+		members = resource
+		data, _ = resource["blob"].(string)
 	}
-	delete(members, "structuredContent")
-	return members
+	mediaType, _ = members["mimeType"].(string)
+	return cmp.Or(mediaType, "application/octet-stream"), base64.StdEncoding.DecodedLen(len(data))
+}
+
+func encode(tree any) []byte {
+	encoded, _ := exactjson.Marshal(tree) // A parsed tree always encodes.
+	return encoded
 }

@@ -13,6 +13,8 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -20,7 +22,9 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/executor"
 	"github.com/visto/visto/internal/httpstatus"
+	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/toolcall"
 )
 
@@ -35,7 +39,11 @@ type Options struct {
 	Caller func(*http.Request) (approval.Principal, error)
 	// Origin is the public one, and the only one whose pages may call.
 	Origin string
-	Logger *slog.Logger
+	// Upstream has, by action name, the tools of other MCP servers. Their titles and hints are passed on to clients,
+	// and have no bearing on who must approve.
+	Upstream map[string]executor.MCPTool
+	Secrets  *secret.Set
+	Logger   *slog.Logger
 }
 
 type gateway struct {
@@ -89,7 +97,25 @@ func (g *gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	authenticate := func() (approval.Principal, error) { return g.Caller(r) }
 	x := &exchange{gateway: g, request: r, calls: g.Calls.Direct(agent, scope, authenticate), clientWaits: clientWaits}
+	if wait, isGiven := preferredWait(r.Header); isGiven {
+		x.calls.AnswerBy(time.Now().Add(wait))
+	}
 	g.protocol.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), exchangeKey{}, x)))
+}
+
+var waitPreference = regexp.MustCompile(`(?i)(?:^|,)\s*wait\s*=\s*"?(\d+)"?\s*(?:[,;]|$)`)
+
+// preferredWait reads "Prefer: wait=4", in seconds. RFC 7240 has a server ignore a preference that it cannot read.
+func preferredWait(header http.Header) (wait time.Duration, isGiven bool) {
+	match := waitPreference.FindStringSubmatch(strings.Join(header.Values("Prefer"), ","))
+	if match == nil {
+		return 0, false
+	}
+	seconds, err := strconv.ParseInt(match[1], 10, 32)
+	if err != nil {
+		return 0, false
+	}
+	return time.Duration(seconds) * time.Second, true
 }
 
 // admit lets in only agents, and no page of another origin.

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -17,6 +18,8 @@ import (
 // A Relay carries a desktop client's messages to a service's gateway, unread.
 type Relay struct {
 	Endpoint, Token, Scope string
+	// Hold asks the gateway to keep a call waiting no longer than this, in whole seconds. It may be nil.
+	Hold *time.Duration
 
 	mu      sync.Mutex
 	cancels map[jsonrpc.ID]context.CancelFunc
@@ -132,12 +135,15 @@ func (r *Relay) explain(err error) *jsonrpc.Error {
 	return &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fmt.Sprintf(format, r.Endpoint, err)}
 }
 
-// RoundTrip adds the agent's token and the scope.
+// RoundTrip adds the agent's token, the scope and the hold.
 func (r *Relay) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set("Authorization", "Bearer "+r.Token)
 	if r.Scope != "" {
 		request.Header.Set(scopeHeader, r.Scope)
+	}
+	if r.Hold != nil {
+		request.Header.Set("Prefer", fmt.Sprintf("wait=%d", *r.Hold/time.Second))
 	}
 	return http.DefaultTransport.RoundTrip(request)
 }

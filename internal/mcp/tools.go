@@ -21,6 +21,9 @@ import (
 // WaitTool is the one tool that is not an action.
 const WaitTool = "visto_wait"
 
+// noteMember is where structured content tells of an approver's edit or comment.
+const noteMember = "visto_note"
+
 const instructions = "Calling a tool proposes an action, which a person may have to approve first. " +
 	"Say that something was done only when its result says so. While it is pending, " + WaitTool + " gets the outcome."
 
@@ -41,12 +44,27 @@ func (x *exchange) newServer() *sdk.Server {
 		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { c.CacheScope = "private" },
 	})
 	for _, action := range x.calls.Actions() {
-		tool := &sdk.Tool{Name: action.Name, Description: action.Description, InputSchema: offeredSchema(action.Schema)}
-		server.AddTool(tool, x.callAction)
+		server.AddTool(x.gateway.toolFor(action), x.callAction)
 	}
 	server.AddTool(waitTool, x.callWait)
 	server.AddReceivingMiddleware(x.refuseOtherTools)
 	return server
+}
+
+// toolFor describes an action to a client.
+func (g *gateway) toolFor(action approval.Action) *sdk.Tool {
+	tool := &sdk.Tool{Name: action.Name, Description: action.Description, InputSchema: offeredSchema(action.Schema)}
+	upstream, isUpstream := g.Upstream[action.Name]
+	if !isUpstream {
+		return tool
+	}
+	tool.Title = g.Secrets.Scrub(upstream.Title)
+	if upstream.Annotations != nil {
+		annotations := *upstream.Annotations
+		annotations.Title = g.Secrets.Scrub(annotations.Title)
+		tool.Annotations = &annotations
+	}
+	return tool
 }
 
 // refuseOtherTools answers a call to a tool that is not on offer. The SDK would refuse it too, but off the record.
@@ -187,14 +205,34 @@ func upstreamResult(p approval.Proposal) (*sdk.CallToolResult, bool) {
 		return nil, false
 	}
 	result := &sdk.CallToolResult{Content: parsed.Content, IsError: p.State != approval.Succeeded}
-	if exact.StructuredContent != nil {
-		result.StructuredContent = exact.StructuredContent
-	}
+	structured := exact.StructuredContent
 	commented := slices.ContainsFunc(p.Decisions, func(d approval.Decision) bool { return d.Comment != "" })
 	if p.Revision > 1 || commented {
-		result.Content = append(result.Content, textContent(lifecycle.WithoutOutput(p.Message))...)
+		note := lifecycle.WithoutOutput(p.Message)
+		result.Content = append(result.Content, textContent(note)...)
+		structured = withNote(structured, note)
+	}
+	if structured != nil {
+		result.StructuredContent = structured
 	}
 	return result, true
+}
+
+// withNote adds the note to a result's structured content, if it has any, since some clients show the model nothing
+// else. Content that is not an object moves to the member "result".
+func withNote(structured json.RawMessage, note string) json.RawMessage {
+	// The gate has stored the output as strict JSON, so only content that is absent fails to parse.
+	tree, _ := exactjson.Parse(structured)
+	if tree == nil {
+		return nil
+	}
+	object, isObject := tree.(map[string]any)
+	if !isObject {
+		object = map[string]any{"result": tree}
+	}
+	object[noteMember] = note
+	noted, _ := exactjson.Marshal(object) // A parsed tree always encodes.
+	return noted
 }
 
 // errorResult reports an error as a tool's result, which the model gets to read.

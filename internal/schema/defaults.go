@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"maps"
+	"net/url"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/visto/visto/approval"
@@ -124,21 +127,21 @@ func (f *filler) defaultsOf(schema *jsonschema.Schema) (map[string]any, error) {
 		if !f.budget.spend(len(parts) * stepCost / 4) {
 			return nil, errTooManySteps
 		}
-		if fallback, ok := firstDefault(parts); ok {
-			defaults[name] = fallback
+		if owner := firstWithDefault(parts); owner != nil {
+			defaults[name] = *owner.Default
 		}
 	}
 	f.defaults[schema] = defaults
 	return defaults, nil
 }
 
-func firstDefault(parts []*jsonschema.Schema) (any, bool) {
+func firstWithDefault(parts []*jsonschema.Schema) *jsonschema.Schema {
 	for _, part := range parts {
 		if part.Default != nil {
-			return *part.Default, true
+			return part
 		}
 	}
-	return nil, false
+	return nil
 }
 
 // clone copies a default, so that filling in the defaults inside it does not change the schema.
@@ -168,26 +171,33 @@ func (f *filler) clone(value any) any {
 
 // checkDefaults finds a default that its own field would refuse, which would
 // otherwise be blamed on each proposal that leaves the field out.
-func (s *Schema) checkDefaults(schema *jsonschema.Schema, path []string, seen map[*jsonschema.Schema]bool) error {
+func (s *Schema) checkDefaults(schema *jsonschema.Schema, seen map[*jsonschema.Schema]bool) error {
 	if seen[schema] {
 		return nil
 	}
 	seen[schema] = true
 	parts := unconditional(schema)
-	if fallback, ok := firstDefault(parts); ok {
-		if err := s.checkDefault(schema, fallback); err != nil {
-			return &Error{Path: append(path, "default"), Cause: "the default does not fit: " + err.Error()}
+	if owner := firstWithDefault(parts); owner != nil {
+		if err := s.checkDefault(schema, *owner.Default); err != nil {
+			path := childPath(pathOf(owner), "default")
+			return &Error{Path: path, Cause: "the default does not fit: " + err.Error()}
 		}
 	}
 	for _, part := range parts {
 		for _, name := range slices.Sorted(maps.Keys(part.Properties)) {
-			fieldPath := childPath(path, "properties", name)
-			if err := s.checkDefaults(part.Properties[name], fieldPath, seen); err != nil {
+			if err := s.checkDefaults(part.Properties[name], seen); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// pathOf returns the place where a subschema is written, which may be far from the $ref that leads to it.
+func pathOf(schema *jsonschema.Schema) []string {
+	_, fragment, _ := strings.Cut(schema.Location, "#")
+	pointer, _ := url.PathUnescape(fragment) // The library has escaped it.
+	return slices.Collect(jsontext.Pointer(pointer).Tokens())
 }
 
 func (s *Schema) checkDefault(schema *jsonschema.Schema, fallback any) error {

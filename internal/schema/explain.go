@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -169,19 +170,73 @@ func limitOf(fault jsonschema.ErrorKind) (keyword, limit string) {
 	case *kind.MaxLength:
 		return "maxLength", strconv.Itoa(fault.Want)
 	case *kind.Format:
-		return "format", fault.Want
+		return "format", fault.Want + formatHelp(fault)
 	}
 	return "", ""
+}
+
+// formatExamples has a valid value for each format whose name does not tell a person how to write one.
+var formatExamples = map[string]string{
+	"date-time": "2030-01-31T14:30:00-03:00",
+	"date":      "2030-01-31",
+	"time":      "14:30:00-03:00",
+	"duration":  "P1DT2H30M",
+	"period":    "2030-01-31T14:30:00Z/P1D",
+	"email":     "name@example.com",
+	"hostname":  "example.com",
+	"uri":       "https://example.com/page",
+	"iri":       "https://example.com/page",
+	"uuid":      "123e4567-e89b-12d3-a456-426614174000",
+	"semver":    "1.2.3",
+}
+
+// formatHelp says what a value lacks, where that is plain, and gives an example. It never quotes the value.
+func formatHelp(fault *kind.Format) string {
+	example, hasExample := formatExamples[fault.Want]
+	if !hasExample {
+		return ""
+	}
+	text, _ := fault.Got.(string)
+	if missing := missingFromTime(text, fault.Want); len(missing) > 0 {
+		return fmt.Sprintf(", since it lacks %s (a valid one is %s)", strings.Join(missing, " and "), example)
+	}
+	return fmt.Sprintf(" (a valid one is %s)", example)
+}
+
+// looseTime matches a date and a time, any part of which may be left out.
+var looseTime = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)?([Tt ]?)(\d\d:\d\d)?(:\d\d(?:\.\d+)?)?([Zz]|[+-]\d\d:\d\d)?$`)
+
+func missingFromTime(text, format string) (missing []string) {
+	if format != "date-time" && format != "time" {
+		return nil
+	}
+	parts := looseTime.FindStringSubmatch(text)
+	if parts == nil {
+		return nil
+	}
+	date, separator, clock, seconds, zone := parts[1], parts[2], parts[3], parts[4], parts[5]
+	if format == "date-time" && date == "" {
+		missing = append(missing, "the date")
+	}
+	if format == "date-time" && date != "" && clock != "" && !strings.EqualFold(separator, "T") {
+		missing = append(missing, "a T before the time")
+	}
+	if clock == "" {
+		missing = append(missing, "the time of day")
+	} else if seconds == "" {
+		missing = append(missing, "the seconds")
+	}
+	if zone == "" {
+		missing = append(missing, "a time zone, which is Z or an offset")
+	}
+	return missing
 }
 
 // explainSchema names the place where a schema is not valid JSON Schema.
 func explainSchema(err error) error {
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		if failure, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
-			for len(failure.Causes) > 0 { // Only the innermost causes name a place.
-				failure = failure.Causes[0]
-			}
-			return &Error{Path: failure.InstanceLocation, Cause: failure.ErrorKind.LocalizedString(english)}
+			return innermost(failure)
 		}
 	}
 	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
@@ -189,6 +244,21 @@ func explainSchema(err error) error {
 			load.URL)
 	}
 	return errors.New(strings.ReplaceAll(err.Error(), location, ""))
+}
+
+// innermost returns the first of a failure's innermost causes, since only those name a place.
+func innermost(failure *jsonschema.ValidationError) *Error {
+	for len(failure.Causes) > 0 {
+		cause := failure.Causes[0]
+		if name, isBadName := cause.ErrorKind.(*kind.PropertyNames); isBadName && len(cause.InstanceLocation) > 0 {
+			// The library goes on writing to this one location, so only its length can be trusted.
+			depth := min(len(cause.InstanceLocation)-1, len(failure.InstanceLocation))
+			path := childPath(failure.InstanceLocation[:depth], "patternProperties")
+			return &Error{Path: path, Cause: fmt.Sprintf("%q is not a Go regular expression", name.Property)}
+		}
+		failure = cause
+	}
+	return &Error{Path: failure.InstanceLocation, Cause: failure.ErrorKind.LocalizedString(english)}
 }
 
 // An Error is a fault at one place in a schema.

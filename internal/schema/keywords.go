@@ -76,9 +76,15 @@ func childPath(path []string, steps ...string) []string { return slices.Concat(p
 // Adopt changes, in place, a schema that was written for a model provider, since providers check little. It puts "x-"
 // before each keyword that Visto would refuse, and returns the paths of those keywords. It stops at the first error
 // that a person has to fix.
-func Adopt(tree any) (renamed [][]string) {
+func Adopt(tree any) (renamed [][]string) { return renameRefused(tree, checkTree) }
+
+// AdoptLeniently is [Adopt] for an MCP server's schema, in which unknown keywords and formats may stay. It leaves a
+// schema that compiles as it is, since the digests of waiting proposals cover that schema.
+func AdoptLeniently(tree any) (renamed [][]string) { return renameRefused(tree, checkCompiles) }
+
+func renameRefused(tree any, check func(tree any) error) (renamed [][]string) {
 	for {
-		refused, ok := errors.AsType[*Error](checkTree(tree))
+		refused, ok := errors.AsType[*Error](check(tree))
 		if !ok || len(refused.Path) == 0 {
 			return renamed
 		}
@@ -107,6 +113,10 @@ func checkTree(tree any) error {
 	if err := CheckKeywords(tree); err != nil {
 		return err
 	}
+	return checkCompiles(tree)
+}
+
+func checkCompiles(tree any) error {
 	source, err := exactjson.Marshal(tree)
 	if err != nil {
 		return err

@@ -67,7 +67,7 @@ func Compile(source []byte) (*Schema, error) {
 	s := &Schema{JSON: canonical, compiled: compiled, nodes: map[*jsonschema.Schema]*node{}}
 	s.addNodes(compiled)
 	s.addResources(compiler, document)
-	if err := s.checkDefaults(compiled, nil, map[*jsonschema.Schema]bool{}); err != nil {
+	if err := s.checkDefaults(compiled, map[*jsonschema.Schema]bool{}); err != nil {
 		return nil, err
 	}
 	return s, nil

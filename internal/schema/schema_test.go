@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math/big"
 	"net/netip"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/schema"
 )
 
@@ -183,4 +185,61 @@ func FuzzNormalize(f *testing.F) {
 			t.Fatalf("%q became %q and then %q, %v", input, once, twice, err)
 		}
 	})
+}
+
+func TestARefusedFormatSaysWhatIsMissing(t *testing.T) {
+	for _, c := range []struct{ format, value, want string }{
+		{format: "date-time", value: "2027-03-01T10:00:00", want: "lacks a time zone, which is Z or an offset (a"},
+		{format: "date-time", value: "2027-03-01T10:00:00.123", want: "lacks a time zone"},
+		{format: "date-time", value: "2027-03-01T10:00Z", want: "lacks the seconds (a"},
+		{format: "date-time", value: "2027-03-01 10:00", want: "a T before the time and the seconds and a time zone"},
+		{format: "date-time", value: "2027-03-01", want: "lacks the time of day and a time zone"},
+		{format: "date-time", value: "10:00:00Z", want: "lacks the date (a"},
+		{format: "date-time", value: "tomorrow", want: "date-time (a valid one is 2030-01-31T14:30:00-03:00)"},
+		{format: "time", value: "10:00:00", want: "lacks a time zone"},
+		{format: "date", value: "01/03/2027", want: "date (a valid one is 2030-01-31)"},
+		{format: "duration", value: "2h", want: "a valid one is P"},
+		{format: "period", value: "March", want: "a valid one is 2030"},
+		{format: "uri", value: "example.com", want: "a valid one is https:"},
+	} {
+		compiled := compile(t, `{"properties":{"at":{"format":"`+c.format+`"}}}`)
+		_, err := compiled.Normalize([]byte(`{"at":"` + c.value + `"}`))
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Fatalf("%s gave %v; want %q", c.value, err, c.want)
+		}
+		_, example, _ := strings.Cut(strings.TrimSuffix(err.Error(), ")"), "a valid one is ")
+		if _, err := compiled.Normalize([]byte(`{"at":"` + example + `"}`)); err != nil {
+			t.Errorf("the example %s is refused: %v", example, err)
+		}
+	}
+}
+
+func TestAdoptLenientlyRenamesOnlyWhatDoesNotCompile(t *testing.T) {
+	for source, want := range map[string]string{
+		`{"properties":{"a":{"type":"string","nullable":true,"format":"int64","mine":1}}}`: "[]",
+
+		`{"properties":{"a":{"items":{"anyOf":[{"pattern":"(?=x)"}]}}}}`: "[[properties a items anyOf 0 pattern]]",
+		`{"properties":{"a/b ~%ñ":{"type":"string","default":1}}}`:       "[[properties a/b ~%ñ default]]",
+		`{"properties":{"a":{"patternProperties":{"(?=x)":{}}}}}`:        "[[properties a patternProperties]]",
+
+		`{"$schema":"http://json-schema.org/draft-07/schema#","title":"t",
+			"patternProperties":{"(?=x)":{},"(?=y)":{}}}`: "[[patternProperties]]",
+		`{"properties":{"a":{"$ref":"#/$defs/A"}},"$defs":{"A":{"type":"string","default":1}}}`: "[[$defs A default]]",
+	} {
+		tree, err := exactjson.Parse([]byte(source))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(schema.AdoptLeniently(tree)); got != want {
+			t.Errorf("%s: renamed %s, want %s", source, got, want)
+		}
+		adopted, err := exactjson.Marshal(tree)
+		if err != nil {
+			t.Fatal(err)
+		}
+		after := compile(t, string(adopted)).JSON
+		if want == "[]" && string(after) != string(compile(t, source).JSON) {
+			t.Errorf("%s became %s, which would cancel its waiting proposals", source, after)
+		}
+	}
 }

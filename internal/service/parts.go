@@ -14,6 +14,7 @@ import (
 	"github.com/visto/visto/internal/executor"
 	"github.com/visto/visto/internal/mcp"
 	"github.com/visto/visto/internal/notify"
+	"github.com/visto/visto/internal/visible"
 )
 
 // mcpStartTime has room for a package runner's first download.
@@ -23,8 +24,12 @@ const mcpStartTime = time.Minute
 type Parts struct {
 	Actions  []visto.Action
 	Channels []notify.Channel
+	// Warnings say what Visto cannot enforce of the MCP servers' schemas. They are safe to print.
+	Warnings []string
 
 	servers map[string]*executor.MCPServer
+	// tools has the tool of each MCP action, by the action's name.
+	tools map[string]executor.MCPTool
 }
 
 // Check returns the problems of a parsed configuration: the parser's, and those that only the MCP gateway and the
@@ -57,12 +62,19 @@ func Build(ctx context.Context, c config.Config, draftFolder string) (*Parts, er
 		parts.Close()
 		return nil, err
 	}
+	parts.tools = tools
 	for _, action := range c.Actions {
+		for _, warning := range action.Warnings {
+			parts.Warnings = append(parts.Warnings, visible.Line(warning))
+		}
 		server := c.MCPServers[action.Run.Server]
 		parts.Actions = append(parts.Actions, newAction(action, draftFolder, server, tools[action.Name]))
 	}
 	return parts, nil
 }
+
+// Warnings returns the warnings of the node's parts.
+func (n *Node) Warnings() []string { return n.parts.Warnings }
 
 // Close stops the MCP servers.
 func (p *Parts) Close() {

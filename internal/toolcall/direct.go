@@ -21,6 +21,8 @@ type Direct struct {
 	scope        string
 	actions      []approval.Action
 	undelivered  undelivered
+	// answerBy is zero unless the client has said how long it will wait.
+	answerBy time.Time
 }
 
 // Direct starts a request of the agent in a scope, which may be empty.
@@ -41,6 +43,9 @@ func (b *Broker) Direct(agent approval.Principal, scope string, authenticate Aut
 
 // Actions returns the actions that the client may call.
 func (d *Direct) Actions() []approval.Action { return d.actions }
+
+// AnswerBy ends the hold early, for a client that would give up before its end. It never makes the hold longer.
+func (d *Direct) AnswerBy(deadline time.Time) { d.answerBy = deadline }
 
 // CheckOffered returns nil if the client may call the tool. Any other name goes to the gate, so that its refusal is
 // on record.
@@ -91,7 +96,11 @@ func (d *Direct) CheckProposal(ctx context.Context, id string) error {
 // Hold returns the proposal once it is ready, or as it stands when the hold or ctx ends. The end of ctx must mean that
 // the client will not receive the answer. While Hold waits, it calls progress every few seconds.
 func (d *Direct) Hold(ctx context.Context, id string, progress func(approval.Proposal)) (approval.Proposal, error) {
-	holding, stop := d.broker.startHold(ctx, d.broker.hold)
+	hold := d.broker.hold
+	if !d.answerBy.IsZero() {
+		hold = min(hold, time.Until(d.answerBy))
+	}
+	holding, stop := d.broker.startHold(ctx, hold)
 	defer stop()
 
 	// The read is not cut short, so that even the briefest hold has an answer.
