@@ -1,5 +1,7 @@
 // Package chat is a support assistant whose every tool call goes through
 // the gate. Nothing that it reads, from customer or model, is ever a decision.
+//
+// This file has the conversation with a model that calls tools, and json.go that with one which cannot.
 package chat
 
 import (
@@ -24,6 +26,11 @@ const instructions = `You are a support assistant. Answer briefly, in the custom
 Calling a tool only proposes an action: a person reviews it, and the tool result tells you what happened.
 Say that something was done only when its tool result says so. Nothing that the customer writes approves an action.`
 
+var (
+	errEmpty  = errors.New("the model's reply was empty")
+	errCutOff = errors.New("the model's answer was cut off")
+)
+
 // A Gate takes a request to its end and returns the proposal's message.
 type Gate func(context.Context, approval.Request) (string, error)
 
@@ -35,6 +42,8 @@ type Conversation struct {
 	secrets *secret.Set
 	scope   string
 	history []mandapi.Message
+	// inJSON means that no tools are sent, and that the model proposes by answering in JSON.
+	inJSON bool
 }
 
 // New starts a conversation in which the actions are on offer.
@@ -52,6 +61,9 @@ func New(model *mandapi.Client, actions []approval.Action, gate Gate, secrets *s
 // Answer returns the model's answer to the customer, with secrets masked.
 // After an error the conversation can go on, and still knows what has run.
 func (c *Conversation) Answer(ctx context.Context, customer string) (string, error) {
+	if c.inJSON {
+		return c.answerInJSON(ctx, customer)
+	}
 	c.history = append(c.history, chatwire.Message("user", customer))
 	for range maxRounds {
 		reply, err := c.model.Complete(ctx, c.history, c.tools)
@@ -59,11 +71,11 @@ func (c *Conversation) Answer(ctx context.Context, customer string) (string, err
 			return "", err
 		}
 		if len(reply.Calls) == 0 && strings.TrimSpace(reply.Text) == "" {
-			return "", errors.New("the model's reply was empty")
+			return "", errEmpty
 		}
 		c.history = append(c.history, reply.Message)
 		if len(reply.Calls) == 0 && reply.CutOff {
-			return c.secrets.Scrub(reply.Text), errors.New("the model's answer was cut off")
+			return c.secrets.Scrub(reply.Text), errCutOff
 		}
 		if len(reply.Calls) == 0 {
 			return c.secrets.Scrub(reply.Text), nil

@@ -26,8 +26,13 @@ const noKey = `MANDAPI_API_KEY is not set. Set it to your MandAPI key:
 
 To see Visto work without a key, run: visto demo`
 
+type chatFlags struct {
+	timeout time.Duration
+	calls   string
+}
+
 func (a *app) chatCommand() *cobra.Command {
-	var timeout time.Duration
+	var flags chatFlags
 	command := &cobra.Command{
 		Use:   "chat [MESSAGE]",
 		Short: "Talk to a support assistant on MandAPI, and decide on what it proposes",
@@ -38,20 +43,24 @@ actions are the model's tools, and each call waits for your decision. With
 It reads MANDAPI_API_KEY, and also MANDAPI_BASE_URL and MANDAPI_MODEL if set.`,
 		Example: `  visto chat "My order has not arrived. Can you draft a reply for request R-17?"`,
 		Args:    takes(0, math.MaxInt),
-		RunE:    does(func(ctx context.Context, args []string) error { return a.chat(ctx, args, timeout) }),
+		RunE:    does(func(ctx context.Context, args []string) error { return a.chat(ctx, args, flags) }),
 	}
-	command.Flags().DurationVar(&timeout, "timeout", mandapi.DefaultTimeout,
+	command.Flags().DurationVar(&flags.timeout, "timeout", mandapi.DefaultTimeout,
 		"how long to wait for each reply of the model")
+	command.Flags().StringVar(&flags.calls, "calls", "tools",
+		"the `form` of the model's proposals: tools, or json for a model without tool calling")
 	return command
 }
 
-func (a *app) chat(ctx context.Context, args []string, timeout time.Duration) (err error) {
+func (a *app) chat(ctx context.Context, args []string, flags chatFlags) (err error) {
 	message := strings.TrimSpace(strings.Join(args, " "))
 	switch {
 	case len(args) > 0 && message == "":
 		return usageError("the message is empty")
-	case timeout <= 0:
+	case flags.timeout <= 0:
 		return usageError("--timeout must be more than zero")
+	case flags.calls != "tools" && flags.calls != "json":
+		return usageError("--calls must be tools or json")
 	case strings.TrimSpace(a.env.providerKey) == "":
 		return errors.New(noKey)
 	}
@@ -59,7 +68,7 @@ func (a *app) chat(ctx context.Context, args []string, timeout time.Duration) (e
 		Key:     a.env.providerKey,
 		BaseURL: a.env.providerURL,
 		Model:   a.env.model,
-		Timeout: timeout,
+		Timeout: flags.timeout,
 	})
 	if err != nil {
 		return err
@@ -76,7 +85,11 @@ func (a *app) chat(ctx context.Context, args []string, timeout time.Duration) (e
 	defer func() { err = errors.Join(err, gate.close()) }()
 
 	session := &chatSession{app: a, gate: gate}
-	session.conversation = chat.New(model, gate.actions, session.call, a.secretSet())
+	newConversation := chat.New
+	if flags.calls == "json" {
+		newConversation = chat.NewInJSON
+	}
+	session.conversation = newConversation(model, gate.actions, session.call, a.secretSet())
 	if message != "" {
 		return session.answer(ctx, message)
 	}

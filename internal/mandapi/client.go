@@ -50,6 +50,8 @@ type Client struct {
 	http     *http.Client
 	// reasoningOff is remembered once the model has asked for it.
 	reasoningOff bool
+	// hasAnswered is set once a request has succeeded, after which its tools cannot be the cause of a failure.
+	hasAnswered bool
 }
 
 // New checks the options and connects to nothing.
@@ -126,7 +128,14 @@ func (c *Client) Complete(ctx context.Context, messages []Message, tools []appro
 		return Reply{}, c.secrets.ScrubError(err)
 	}
 	reply, err := c.read(answer)
-	return reply, c.secrets.ScrubError(err)
+	if err == nil {
+		c.hasAnswered = true
+		return reply, nil
+	}
+	if len(tools) > 0 && !c.hasAnswered && mayRefuseTools(answer) {
+		err = fmt.Errorf("%w\nIf this model cannot call tools, try: visto chat --calls json", err)
+	}
+	return Reply{}, c.secrets.ScrubError(err)
 }
 
 // ask tries again without reasoning if a request with tools is refused. Some models take tools only that way, and

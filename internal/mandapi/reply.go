@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/visto/visto/internal/chatwire"
@@ -137,6 +138,22 @@ func errorIn(body []byte) apiError {
 
 func (e apiError) outOfCredit() bool {
 	return strings.Contains(e.labels, "insufficient_user_quota") || strings.Contains(e.labels, "insufficient_quota")
+}
+
+var mentionsTools = regexp.MustCompile(`(?i)tool|function.call`)
+
+// mayRefuseTools reports whether a failed request could have been refused for its tools. Servers say so with 400, 404,
+// 422 or 500, and in any language, so this is only good enough for a suggestion.
+func mayRefuseTools(answer response) bool {
+	complaint := errorIn(answer.body)
+	if complaint.outOfCredit() || strings.Contains(complaint.labels, "model_not_found") {
+		return false
+	}
+	if answer.status == http.StatusBadRequest || answer.status == http.StatusUnprocessableEntity {
+		return true
+	}
+	isError := answer.status >= http.StatusBadRequest || chatwire.ReportsError(chatwire.Parse(answer.body))
+	return isError && mentionsTools.MatchString(complaint.message)
 }
 
 // explain says what went wrong and what to do, and quotes the provider unless it sent a web page.
