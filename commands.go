@@ -35,6 +35,7 @@ func (g *Gate) Propose(ctx context.Context, by approval.Principal, request Reque
 	}
 	// The record of a refusal names the action, but only a listed one: any other name is the model's text.
 	subject := lifecycle.Proposal{Action: g.definitions[request.Action].Name}
+	arrivedAt := g.store.Now()
 	given := request.Arguments
 	request, err := g.admitRequest(by, request)
 	if err != nil {
@@ -54,6 +55,7 @@ func (g *Gate) Propose(ctx context.Context, by approval.Principal, request Reque
 		Defaulted:   g.schemas[request.Action].Defaulted(given, request.Arguments),
 		ID:          uuid.Must(uuid.NewV7()).String(),
 		Salt:        rand.Text(),
+		ArrivedAt:   arrivedAt,
 	}
 	p, err := g.write(ctx, change{command: propose, answers: known})
 	if err != nil {

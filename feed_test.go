@@ -1,7 +1,9 @@
 package visto_test
 
 import (
+	"context"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -204,5 +206,52 @@ func TestAProxiedRequestJoinsWhatNeededNobody(t *testing.T) {
 		check.Equal(t, "a retry while it runs", f.submit(request).ID, p.ID)
 		f.must(f.Report(t.Context(), bot, p.ID, approval.Report{ClaimToken: claim.Token, State: approval.Succeeded}))
 		check.Equal(t, "whether a later call joins it", f.submit(request).Existing, false)
+	})
+}
+
+func TestAnUnknownOutcomeThatNeededNobodyBlocksNothing(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, f *fixture) {
+		f.action.Run = nil
+		f.action.Approval.Exempt = true
+		f.config.OpenPerProposer = 1
+		f.open()
+		request := refund(order7)
+		request.Proxied = true
+		p := f.submit(request)
+		claim, err := f.Claim(t.Context(), bot, p.ID)
+		f.ok(err)
+		f.must(f.Report(t.Context(), bot, p.ID, approval.Report{ClaimToken: claim.Token, State: approval.Unknown}))
+		f.advance(time.Second)
+		check.Equal(t, "whether a later call joins it", f.submit(request).Existing, false)
+	})
+}
+
+func TestARetryWhoseFactsAreSlowJoinsWhatRanMeanwhile(t *testing.T) {
+	for name, failure := range map[string]error{"succeeded": nil, "unknown": context.DeadlineExceeded} {
+		t.Run(name, func(t *testing.T) { retryWithSlowFacts(t, failure) })
+	}
+}
+
+func retryWithSlowFacts(t *testing.T, failure error) {
+	onSQLite(t, func(t *testing.T, f *fixture) {
+		request := refund(order7)
+		request.Proxied = true
+		var overtaken atomic.Bool
+		f.respond = func(context.Context, rawCall) (any, error) { return nil, failure }
+		f.action.Approval.Exempt = true
+		f.action.Facts = func(ctx context.Context, _ rawCall) (any, error) {
+			if overtaken.Swap(true) {
+				return 1, nil
+			}
+			f.advance(time.Second)
+			first, err := f.Propose(ctx, bot, request)
+			if err == nil {
+				_, err = f.Wait(ctx, bot, first.ID)
+			}
+			return 1, err
+		}
+		f.open()
+		check.Equal(t, "whether the retry joins it", f.submit(request).Existing, true)
+		f.wantEffects(order7)
 	})
 }

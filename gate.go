@@ -45,7 +45,7 @@ type Config struct {
 	// RejectCooldown is how long a rejected proposal answers identical
 	// requests: 10 minutes if zero, and not at all if negative.
 	RejectCooldown time.Duration
-	// OpenPerProposer limits a proposer's open proposals: 10,000 if zero.
+	// OpenPerProposer limits a proposer's proposals that wait or run: 10,000 if zero.
 	OpenPerProposer int
 	// Retention is how long after its end a proposal keeps its texts: for ever if zero.
 	Retention time.Duration

@@ -26,7 +26,7 @@ type Proxy struct {
 
 // ProxyMessages are what a customer reads in place of a call.
 type ProxyMessages struct {
-	Pending, Queued, Declined, Undecided, Started, Done string
+	Pending, Queued, Declined, Undecided, Started, Done, Unfinished string
 }
 
 // defaultScopeFields has safety_identifier first, since "user" is often one value for a whole application.
@@ -37,9 +37,10 @@ var defaultErrorPattern = regexp.MustCompile(`(?i)` + strings.Join([]string{
 	`^\s*"?(error\b|[\w.]*(error|exception)\s*[:(])`,
 	`^\s*"?(an error occurred|traceback \(most recent|tool (call |execution )?failed)`,
 	`(fix the errors and try again|please fix your mistakes)\.?"?\s*$`,
-	// These look at the members of a JSON object that come before any nested value.
-	`^\s*\{[^{\[]*"(error|is_?error)"\s*:\s*("[^"]|\{\s*"|true)`,
-	`^\s*\{[^{\[]*("(ok|success)"\s*:\s*false|"status"\s*:\s*"error")`,
+	// These look at the members that come before any nested value, in a JSON object or a printed Python dict.
+	`^\s*\{[^{\[]*["'](error|is_?error)["']\s*:\s*("[^"]|'[^']|\{\s*["']|true)`,
+	`^\s*\{[^{\[]*["'](ok|success)["']\s*:\s*false`,
+	`^\s*\{[^{\[]*["']status["']\s*:\s*["'](error|failed|failure)["']`,
 }, "|"))
 
 func (l *loader) proxy(n *node) Proxy {
@@ -71,6 +72,8 @@ func (l *loader) proxyMessages(n *node) ProxyMessages {
 		Undecided: words.Say("proxy.undecided"),
 		Started:   cmp.Or(l.text(n.child("started")), words.Say("proxy.started")),
 		Done:      cmp.Or(l.text(n.child("done")), words.Say("proxy.done")),
+		// This takes the place of Done when all that ran needed nobody, and so may have been only a read.
+		Unfinished: cmp.Or(l.text(n.child("done")), words.Say("proxy.unfinished")),
 	}
 }
 

@@ -17,6 +17,9 @@ func TestTheDefaultErrorPatternKnowsAnErrorFromAResult(t *testing.T) {
 		`{"isError": true, "content": []}`,
 		`{"success": false}`,
 		`{"status": "error"}`,
+		`{"status":"failed"}`,
+		`{'error': 'declined'}`,
+		`{'id': 7, 'ok': False}`,
 	} {
 		if !defaultErrorPattern.MatchString(failure) {
 			t.Errorf("%q is taken for a result", failure)
@@ -25,6 +28,7 @@ func TestTheDefaultErrorPatternKnowsAnErrorFromAResult(t *testing.T) {
 	for _, result := range []string{
 		"", "Refunded.", "Errors: none", "Closed the ticket about Error: 500",
 		`{"error": null}`, `{"error": ""}`, `{"error": false, "ok": true}`, `{"ticket": {"error": "E17"}}`,
+		`{'error': None}`, `{'error': ''}`,
 	} {
 		if defaultErrorPattern.MatchString(result) {
 			t.Errorf("%q is taken for an error", result)

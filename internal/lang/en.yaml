@@ -351,6 +351,7 @@ proxy.pending: This needs approval from our team, so it has not been done yet. W
 proxy.declined: I was not able to do that, and it has not been done. Is there anything else I can help with?
 proxy.queued: This needs approval from our team. If they approve, it will be done without you having to ask again.
 proxy.done: That has been done.
+proxy.unfinished: I could not finish my answer. Please write to me again in a moment.
 proxy.undecided: Nobody from our team could review this in time, so it has not been done.
 proxy.started: That was already started, and I cannot confirm the result yet, so I will not repeat it.
 

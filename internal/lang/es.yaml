@@ -351,6 +351,7 @@ proxy.pending: Esto necesita la aprobación de nuestro equipo, así que aún no 
 proxy.declined: No he podido hacerlo, y no se ha realizado. ¿Puedo ayudarle en algo más?
 proxy.queued: Esto necesita la aprobación de nuestro equipo. Si lo aprueban, se hará sin que tenga que volver a pedirlo.
 proxy.done: Ya está hecho.
+proxy.unfinished: No pude terminar mi respuesta. Escríbame de nuevo en un momento.
 proxy.undecided: Nadie de nuestro equipo pudo revisarlo a tiempo, así que no se ha hecho.
 proxy.started: Eso ya se inició y aún no puedo confirmar el resultado, así que no lo repetiré.
 

@@ -351,6 +351,7 @@ proxy.pending: Isso precisa da aprovação da nossa equipe, então ainda não fo
 proxy.declined: Não consegui fazer isso, e não foi feito. Posso ajudar com mais alguma coisa?
 proxy.queued: Isso precisa da aprovação da nossa equipe. Se for aprovado, será feito sem que você precise pedir de novo.
 proxy.done: Isso já foi feito.
+proxy.unfinished: Não consegui terminar minha resposta. Escreva de novo daqui a pouco.
 proxy.undecided: Ninguém da nossa equipe pôde analisar isso a tempo, então não foi feito.
 proxy.started: Isso já foi iniciado e ainda não consigo confirmar o resultado, então não vou repetir.
 

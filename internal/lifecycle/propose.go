@@ -22,6 +22,8 @@ type Propose struct {
 	Defaulted []string
 	ID        string
 	Salt      string
+	// ArrivedAt is when the request came, which slow facts can put well before the write.
+	ArrivedAt time.Time
 }
 
 func (c Propose) apply(s *step) error {
@@ -35,7 +37,7 @@ func (c Propose) apply(s *step) error {
 	if err := s.world.checkInForce(definition.Name); err != nil {
 		return err
 	}
-	s.answeredBy = s.findAnswer(c.Request, definition)
+	s.answeredBy = s.findAnswer(c, definition)
 	if s.answeredBy != "" {
 		return nil
 	}
@@ -124,7 +126,7 @@ type History struct {
 	Same []Earlier
 	// Cooldown is how long a rejected proposal stands for the same request.
 	Cooldown time.Duration
-	// Open is the number of the proposer's open proposals, of which there may be OpenLimit.
+	// Open is the number of the proposer's proposals that wait or run, of which there may be OpenLimit.
 	Open, OpenLimit int
 }
 
@@ -135,6 +137,8 @@ type Earlier struct {
 	Definition string
 	EndedAt    time.Time
 	Deadline   time.Time
+	// UnaskedAt is when the proposal was made, if it needed nobody and its outcome is unknown. Otherwise it is zero.
+	UnaskedAt time.Time
 }
 
 // IsUnderWay reports whether the proposal has started and has no known outcome yet, or still has time to start.
@@ -145,18 +149,30 @@ func (e Earlier) IsUnderWay(now time.Time) bool {
 func (e Earlier) hasStarted() bool { return e.State == approval.Running || e.State == approval.Unknown }
 
 // findAnswer returns the id of the earlier proposal that stands for a request, or "".
-func (s *step) findAnswer(request approval.Request, definition Definition) string {
+func (s *step) findAnswer(c Propose, definition Definition) string {
 	// A model that asks again and again gets the same rejection, and nobody is disturbed.
 	if rejected := s.findRejected(); rejected != "" {
 		return rejected
 	}
 	// With a new key, the proposer says that it means a second one.
-	if request.IdempotencyKey != "" {
+	if c.Request.IdempotencyKey != "" {
 		return ""
 	}
 	return s.findEarlier(func(e Earlier) bool {
+		if !e.UnaskedAt.IsZero() {
+			// This is often a read that failed. Nobody hurries to settle it, so it must not block every later one.
+			return !e.UnaskedAt.Before(c.ArrivedAt)
+		}
+		if c.Request.Proxied && e.ranUntilAfter(c.ArrivedAt) {
+			return true
+		}
 		return e.hasStarted() || e.IsUnderWay(s.world.Now) && e.Definition == definition.Hash
 	})
+}
+
+// ranUntilAfter reports whether a request that came at that time cannot have known the outcome, and so is a retry.
+func (e Earlier) ranUntilAfter(arrival time.Time) bool {
+	return (e.State == approval.Succeeded || e.State == approval.Failed) && e.EndedAt.After(arrival)
 }
 
 // findRejected returns the id of a proposal whose rejection of the same request still holds, or "".

@@ -19,18 +19,11 @@ import (
 	"github.com/visto/visto/internal/visible"
 )
 
-// The kinds of notice.
-const (
-	pending  = "pending"
-	revised  = "revised"
-	approved = "approved"
-	expiring = "expiring"
-	ended    = "ended"
-	unknown  = "unknown"
-)
-
 // Kinds lists every kind of notice.
-var Kinds = []string{pending, revised, approved, expiring, ended, unknown}
+var Kinds = []string{
+	lifecycle.NoticePending, lifecycle.NoticeRevised, lifecycle.NoticeApproved,
+	lifecycle.NoticeExpiring, lifecycle.NoticeEnded, lifecycle.NoticeUnknown,
+}
 
 // longestWarning is how long before its deadline, at most, a proposal is announced as expiring.
 const longestWarning = time.Hour
@@ -55,42 +48,26 @@ func (n notice) text() string {
 		"Action", n.record.Action, "Proposer", visible.Line(n.proposer), "State", state)
 }
 
-// schedule returns the kinds of notice that a record calls for, each with the time to send it.
+// schedule returns the kinds of notice that a record calls for, each with the time to send it. A request for a decision
+// is followed by a warning when a quarter of the time is left, or longestWarning if that is less.
 func schedule(record auditlog.Record) map[string]time.Time {
-	at, _ := time.Parse(auditlog.TimeLayout, record.At) // The store wrote it in this layout.
-	switch record.Event {
-	case auditlog.Proposed:
-		return scheduleRequest(pending, record, at)
-	case auditlog.Revised:
-		return scheduleRequest(revised, record, at)
-	case auditlog.Approved, auditlog.Allowed:
-		if record.State == approval.Approved { // Otherwise the quorum needs more people.
-			return map[string]time.Time{approved: at}
-		}
-	case auditlog.Result:
-		if record.State == approval.Unknown {
-			return map[string]time.Time{unknown: at}
-		}
-		return map[string]time.Time{ended: at}
-	case auditlog.Resolved, auditlog.Rejected, auditlog.Expired, auditlog.Canceled:
-		return map[string]time.Time{ended: at}
-	}
-	return nil
-}
-
-// scheduleRequest is for a record that begins a revision. If the revision needs a person, one notice asks for a
-// decision at once, and another warns when a quarter of the time is left, or longestWarning if that is less.
-func scheduleRequest(kind string, record auditlog.Record, at time.Time) map[string]time.Time {
-	var details struct {
+	var request struct {
 		Quorum    int       `json:"quorum"`
 		ExpiresAt time.Time `json:"expires_at"`
 	}
-	err := jsonv2.Unmarshal(record.Details, &details)
-	if err != nil || details.Quorum == 0 {
+	// Only a record that begins a revision has these details, and one that was erased asks nobody.
+	needsPerson := jsonv2.Unmarshal(record.Details, &request) == nil && request.Quorum > 0
+	kind := lifecycle.NoticeKind(record.Subject, needsPerson)
+	if kind == "" {
 		return nil
 	}
-	warning := min(details.ExpiresAt.Sub(at)/4, longestWarning)
-	return map[string]time.Time{kind: at, expiring: details.ExpiresAt.Add(-warning)}
+	at, _ := time.Parse(auditlog.TimeLayout, record.At) // The store wrote it in this layout.
+	times := map[string]time.Time{kind: at}
+	if kind == lifecycle.NoticePending || kind == lifecycle.NoticeRevised {
+		warning := min(request.ExpiresAt.Sub(at)/4, longestWarning)
+		times[lifecycle.NoticeExpiring] = request.ExpiresAt.Add(-warning)
+	}
+	return times
 }
 
 // queue puts the notices for the log's next records into the outbox, and reports whether there were such records. The
@@ -188,7 +165,7 @@ func (n *Notifier) buildNotice(ctx context.Context, channel Channel, waiting sto
 		return notice{}, false, err
 	}
 	_, forProgram := channel.Sender.(Webhook)
-	if forProgram && waiting.Kind == approved && p.State == approval.Approved {
+	if forProgram && waiting.Kind == lifecycle.NoticeApproved && p.State == approval.Approved {
 		if err := n.checkNotPaused(ctx, p.Action); err != nil {
 			return notice{}, false, err
 		}
@@ -198,7 +175,7 @@ func (n *Notifier) buildNotice(ctx context.Context, channel Channel, waiting sto
 		return notice{}, false, nil
 	}
 	// People hear only of the proposals that need a person, and of unknown outcomes.
-	if !forProgram && !p.NeedsPerson() && waiting.Kind != unknown {
+	if !forProgram && !p.NeedsPerson() && waiting.Kind != lifecycle.NoticeUnknown {
 		return notice{}, false, nil
 	}
 	var person store.Account
@@ -237,10 +214,10 @@ func (n *Notifier) checkNotPaused(ctx context.Context, action string) error {
 // asksForDecision reports whether a notice is pointless once its revision has been decided. To a program, "pending" and
 // "revised" are history, which it gets in any case.
 func asksForDecision(kind string, forProgram bool) bool {
-	if kind == pending || kind == revised {
+	if kind == lifecycle.NoticePending || kind == lifecycle.NoticeRevised {
 		return !forProgram
 	}
-	return kind == expiring
+	return kind == lifecycle.NoticeExpiring
 }
 
 // stillConcerns reports whether a person should still get an email. A warning of expiry goes only to those whose
@@ -249,7 +226,7 @@ func stillConcerns(person store.Account, kind string, p approval.Proposal) bool 
 	if person.Address() == "" {
 		return false
 	}
-	if kind == expiring {
+	if kind == lifecycle.NoticeExpiring {
 		return lifecycle.Awaits(p, person.Principal(""))
 	}
 	return lifecycle.IsApprover(p, person.Principal(""))

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/wneessen/go-mail"
 
+	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/outbound"
 )
 
@@ -23,21 +24,7 @@ import (
 type Webhook struct{ outbound.Endpoint }
 
 func (w Webhook) send(ctx context.Context, n notice) error {
-	return post(ctx, w.Endpoint, n.id, map[string]any{
-		"type":      "proposal." + n.kind,
-		"timestamp": n.record.At,
-		"data": map[string]any{
-			"id":       n.record.Proposal,
-			"action":   n.record.Action,
-			"state":    n.record.State,
-			"revision": n.record.Revision,
-			"digest":   n.record.Digest,
-			"proposer": n.proposer,
-			"scope":    n.scope,
-			"url":      n.url,
-			"seq":      n.record.Seq,
-		},
-	})
+	return post(ctx, w.Endpoint, n.id, lifecycle.NewNotice(n.kind, n.record.Header, n.proposer, n.scope, n.url))
 }
 
 // Slack sends notices to one of Slack's incoming webhooks.

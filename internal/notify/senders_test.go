@@ -16,7 +16,7 @@ import (
 )
 
 var sample = notice{
-	kind:    pending,
+	kind:    "pending",
 	words:   lang.In("en"),
 	address: "to@example.com",
 	url:     "https://visto.example.com/proposals/1",

@@ -36,7 +36,7 @@ const (
 
 // Messages are what a customer reads in place of a call. Each is for the [toolcall.Status] of its name.
 type Messages struct {
-	Pending, Queued, Declined, Undecided, Started, Done string
+	Pending, Queued, Declined, Undecided, Started, Done, Unfinished string
 }
 
 // Options set up the proxy.

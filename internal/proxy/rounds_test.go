@@ -38,6 +38,8 @@ var scenarios = []struct {
 		{"a worker claims first", workerClaimsFirst},
 		{"the provider fails after a run", providerFailsAfterRun},
 		{"a model that insists runs nothing twice", modelInsists},
+		{"a model that must call does not run a reworded call", forcedRewording},
+		{"a result that the model was not told answers a repeat", forcedHandOver},
 		{"the provider takes back a reply that lost its first call", firstCallWithheld},
 		{"a result is recorded as what it is", truthfulResults},
 	}},
@@ -50,6 +52,7 @@ var scenarios = []struct {
 		{"the model words a wait, and approvers hear of a change of mind", modelWordsWait},
 		{"the model words a wait in JSON", modelWordsJSON},
 		{"the model corrects a call", modelCorrectsCall},
+		{"a read after a wait gets its result", readAfterWait},
 		{"a model that must call is not asked for ever", forcedCall},
 	}},
 	{proxyKeys: "replies: model, error_pattern: '^KO'", hold: "1m", list: []scenario{
@@ -167,6 +170,23 @@ func modelInsists(a *app) {
 	script := slices.Repeat([]http.HandlerFunc{a.reply("", "credit", crediting)}, 20)
 	a.want(a.send(script...), "DONE", "credit succeeded")
 	check.Equal(a.t, "the rounds", len(a.Model.Requests())-before, 8)
+	check.Contains(a.t, a.told(), "It was not run again.")
+	check.Equal(a.t, "the hits", a.hits(a.proposed(1)[0]), 1)
+}
+
+func forcedRewording(a *app) {
+	a.forcesCall = true
+	got := a.send(a.reply("", "credit", crediting), a.reply("", "credit", `{"amount":5,"note":"again"}`))
+	a.want(got, "already_done", "credit succeeded")
+	a.proposed(1)
+}
+
+func forcedHandOver(a *app) {
+	a.forcesCall = true
+	got := a.send(a.reply("", "credit", crediting, "search_orders", `{}`))
+	a.want(got, "search_orders{}", "credit succeeded")
+	got = a.ran(got.ids[0], "none").send(a.reply("", "credit", crediting), a.reply("", "search_orders", `{}`))
+	a.want(got, "search_orders{}", "credit succeeded")
 	check.Equal(a.t, "the hits", a.hits(a.proposed(1)[0]), 1)
 }
 
@@ -289,6 +309,12 @@ func modelCorrectsCall(a *app) {
 	check.Contains(a.t, a.told(), "invalid_arguments", "unknown_action")
 	check.Equal(a.t, "the usage", got.tokens, 21)
 	a.proposed(1)
+}
+
+func readAfterWait(a *app) {
+	got := a.send(a.reply("", "refund", refunding), a.reply("", "credit", crediting), a.reply("Soon."))
+	a.want(got, "Soon.", "refund pending, credit succeeded")
+	a.proposed(2)
 }
 
 func forcedCall(a *app) {

@@ -392,6 +392,7 @@ func TestAnUnchangedProgramOnTheOpenAIPackage(t *testing.T) {
 		s.Model.Play(proposing, proposing, m.Reply(streamed, "It is drafted."))
 		check.Lacks(t, second.Send("Well?\n").Finish(0).Stdout.String(), "[draft]")
 		check.Equal(t, "the drafts", strings.Count(first.Send("Well?\n").Finish(0).Stdout.String(), "[draft]"), 1)
+		s.Reject(s.AwaitIn(approval.Pending, 1)[0], "")
 
 		s.Config = strings.Replace(s.Config, "{editable", "{decide_within: 200ms, editable", 1)
 		s.RestartWith("")

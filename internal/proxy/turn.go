@@ -331,6 +331,8 @@ func (m Messages) wording(status toolcall.Status) (code, text string) {
 		return "already_started", m.Started
 	case toolcall.Done:
 		return "already_done", m.Done
+	case toolcall.DoneUnasked:
+		return "already_done", m.Unfinished
 	case toolcall.Undecided:
 		return "approval_undecided", m.Undecided
 	default:

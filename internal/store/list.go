@@ -264,7 +264,7 @@ func (tx *Tx) count(p lifecycle.Proposal, change int) {
 	tx.counts[key] += change
 
 	_, wasRead := tx.openCounts[proposer]
-	if wasRead && p.State.Open() {
+	if wasRead && takesRoom(p.State) {
 		tx.openCounts[proposer] += change
 	}
 }
@@ -279,18 +279,23 @@ func countRows(changes map[countKey]int) [][]any {
 	return rows
 }
 
-// CountOpen counts a proposer's open proposals.
+// takesRoom leaves out what is unknown, which only a person can end. Otherwise a tool that often reports an error would
+// in time stop all of an agent's work.
+func takesRoom(state approval.State) bool { return state.Open() && state != approval.Unknown }
+
+// CountOpen counts a proposer's proposals that wait or run.
 func (tx *Tx) CountOpen(ctx context.Context, by approval.Principal) (int, error) {
 	proposer := proposerKey(by.Kind, by.Name)
 	if open, wasRead := tx.openCounts[proposer]; wasRead {
 		return open, nil
 	}
-	open, err := one(ctx, tx.db, scanValue[int], sumOfCounts+` WHERE proposer = $1 AND state IN `+openStates, proposer)
+	const query = sumOfCounts + ` WHERE proposer = $1 AND state IN ('pending', 'approved', 'running')`
+	open, err := one(ctx, tx.db, scanValue[int], query, proposer)
 	if err != nil {
 		return 0, err
 	}
 	for key, unsent := range tx.counts {
-		if key.proposer == proposer && key.state.Open() {
+		if key.proposer == proposer && takesRoom(key.state) {
 			open += unsent
 		}
 	}

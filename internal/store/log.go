@@ -100,15 +100,13 @@ func scanChange(from row) (Change, error) {
 }
 
 // LogSize returns the number of the last record. All records up to it are committed, since writes take turns.
-func (r Reader) LogSize(ctx context.Context) (int64, error) { return r.logSize(ctx) }
+func (r Reader) LogSize(ctx context.Context) (int64, error) {
+	return one(ctx, r.db, scanValue[int64], `SELECT size FROM visto_head`)
+}
 
 // Checkpoint returns the signed head of the log, unchecked.
 func (r Reader) Checkpoint(ctx context.Context) (string, error) {
 	return one(ctx, r.db, scanValue[string], `SELECT checkpoint FROM visto_head`)
-}
-
-func (r Reader) logSize(ctx context.Context) (int64, error) {
-	return one(ctx, r.db, scanValue[int64], `SELECT size FROM visto_head`)
 }
 
 // Log yields the whole log, with its checkpoint on the last record. It reads one snapshot, since an erasure changes

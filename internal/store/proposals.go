@@ -213,7 +213,7 @@ func (r Reader) Pauses(ctx context.Context) ([]approval.Pause, error) {
 	if r.tx != nil {
 		return r.tx.pauses, nil
 	}
-	return one(ctx, r.db, scanJSON[[]approval.Pause], `SELECT pauses FROM visto_head`)
+	return one(ctx, r.db, scanJSON[[]approval.Pause], `SELECT paused FROM visto_head`)
 }
 
 // SavePauses replaces the pauses, and logs that.
@@ -222,7 +222,7 @@ func (tx *Tx) SavePauses(ctx context.Context, change lifecycle.PauseChange) erro
 	if err != nil {
 		return err
 	}
-	if err := tx.exec(ctx, `UPDATE visto_head SET pauses = $1`, string(encoded)); err != nil {
+	if err := tx.exec(ctx, `UPDATE visto_head SET paused = $1`, string(encoded)); err != nil {
 		return err
 	}
 	tx.pauses = change.Pauses

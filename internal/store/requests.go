@@ -57,6 +57,15 @@ func (tx *Tx) SameRequests(ctx context.Context, fingerprint string) ([]lifecycle
 	}
 	var same []lifecycle.Earlier
 	for _, listed := range slices.Concat(found, rejected) {
+		if listed.State == approval.Unknown {
+			p, err := tx.Proposal(ctx, listed.ID)
+			if err != nil {
+				return nil, err
+			}
+			if !p.NeedsPerson() {
+				listed.UnaskedAt = p.CreatedAt
+			}
+		}
 		same = append(same, listed.Earlier)
 	}
 	return same, nil

@@ -54,7 +54,7 @@ func (r Reader) WaitingByDefinition(ctx context.Context) ([]Waiting, error) {
 // LogSizeAt returns how many records the log had just before a time. The log is in the order of time, so a binary
 // search finds that without an index.
 func (r Reader) LogSizeAt(ctx context.Context, at time.Time) (int64, error) {
-	high, err := r.logSize(ctx)
+	high, err := r.LogSize(ctx)
 	if err != nil {
 		return 0, err
 	}

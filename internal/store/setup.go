@@ -111,6 +111,11 @@ func applyMigration(ctx context.Context, tx *sql.Tx, driver Driver, version int)
 			return err
 		}
 	}
+	if version >= 5 {
+		if _, err := tx.ExecContext(ctx, `UPDATE visto_head SET format = $1`, version); err != nil {
+			return err
+		}
+	}
 	_, err = tx.ExecContext(ctx, `INSERT INTO visto_migrations (version) VALUES ($1)`, version)
 	return err
 }
@@ -121,11 +126,15 @@ func schemaVersion(ctx context.Context, db querier) (int, error) {
 	if err != nil {
 		return 0, fmt.Errorf("cannot read Visto's tables in the database: %w", err)
 	}
+	return version, checkFormat(version)
+}
+
+func checkFormat(version int) error {
 	if version > Format() {
-		return 0, fmt.Errorf("the database has format %d and this Visto knows only up to %d: use a newer Visto",
+		return fmt.Errorf("the database has format %d and this Visto knows only up to %d: use a newer Visto",
 			version, Format())
 	}
-	return version, nil
+	return nil
 }
 
 // findKey returns the key that this database's log is signed with. If there is no log yet, it starts one.

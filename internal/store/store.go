@@ -169,7 +169,7 @@ func (s *Store) start(ctx context.Context, keyFile string) error {
 	if err := s.setUp(ctx, keyFile); err != nil {
 		return err
 	}
-	size, err := s.logSize(ctx)
+	size, err := s.LogSize(ctx)
 	if err != nil {
 		return err
 	}

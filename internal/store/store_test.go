@@ -104,6 +104,16 @@ func TestOpenRefuses(t *testing.T) {
 	})
 }
 
+func TestANodeThatIsLeftRunningAcrossAnUpgradeWritesNothing(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db testdb.DB) {
+		s := open(t, db)
+		db.Exec(t, `UPDATE visto_head SET format = 999`)
+		if err := s.Write(t.Context(), note); err == nil || !strings.Contains(err.Error(), "use a newer Visto") {
+			t.Errorf("with a newer format: %v", err)
+		}
+	})
+}
+
 func TestARewrittenHeadIsNeverSigned(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db testdb.DB) {
 		s := open(t, db)

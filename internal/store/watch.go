@@ -123,7 +123,7 @@ func (s *Store) followOthers(ctx context.Context) {
 }
 
 func (s *Store) followLog(ctx context.Context) error {
-	size, err := s.logSize(ctx)
+	size, err := s.LogSize(ctx)
 	if err != nil {
 		return err
 	}

@@ -261,9 +261,13 @@ type signedHead struct {
 func (s *Store) lockHead(ctx context.Context, tx *Tx) error {
 	var stored signedHead
 	var pauses []byte
-	query := `SELECT size, hash, checkpoint, pauses, actions_hash FROM visto_head` + s.database.driver.ForUpdate
-	scan := scanInto(&stored.Size, &stored.Hash, &stored.checkpoint, &pauses, &tx.actionsHash)
+	var format int
+	query := `SELECT size, hash, checkpoint, paused, actions_hash, format FROM visto_head` + s.database.driver.ForUpdate
+	scan := scanInto(&stored.Size, &stored.Hash, &stored.checkpoint, &pauses, &tx.actionsHash, &format)
 	if _, err := one(ctx, tx.db, scan, query); err != nil {
+		return err
+	}
+	if err := checkFormat(format); err != nil {
 		return err
 	}
 	signedHere := stored == s.lastSigned && stored.checkpoint != ""

@@ -19,9 +19,12 @@ const (
 	maxCallsPerReply = 64
 	// maxRounds bounds how often the model is asked in one turn.
 	maxRounds = 8
+	// overtime is how far past the hold the later rounds of a turn may wait, in all, for calls that need nobody.
+	overtime = 2 * time.Second
 
 	commentsArePrivate = "\nComments are for you, and not to be repeated to the customer."
-	customerMustReturn = "\nIt can start only once the customer has written again, so ask them to do that later."
+	customerMustReturn = "\nIt may not start until the customer writes again, so ask them to do that later."
+	notRunAgain        = "\nThis is the answer that the same call got earlier in this turn. It was not run again."
 	runsOnceApproved   = "\nIf it is approved, it runs without the customer having to ask again."
 )
 
@@ -117,6 +120,7 @@ func (t *Turn) Gate(ctx context.Context, reply Reply) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	t.awaitUnasked(ctx, proposalsOf(calls))
 	if err := t.hold(ctx, holding, proposalsOf(calls)); err != nil {
 		return Outcome{}, err
 	}
@@ -147,6 +151,7 @@ func (t *Turn) Gate(ctx context.Context, reply Reply) (Outcome, error) {
 	for _, call := range calls {
 		answers = append(answers, call.answer())
 	}
+	t.answered = t.calls
 	return Outcome{Answers: answers}, nil
 }
 
@@ -162,7 +167,15 @@ func (t *Turn) admit(ctx context.Context, reply Reply) bool {
 		t.broker.LogRefusal(ctx, t.agent, fmt.Errorf("the model's reply had more than %d calls", maxCallsPerReply))
 		return false
 	}
+	// A model that is made to call a tool again is apt to reword its last call, which would then run a second time.
+	if t.forcesCall && slices.ContainsFunc(reply.Calls, t.hasProposedTool) {
+		return false
+	}
 	return len(reply.Calls) > 0
+}
+
+func (t *Turn) hasProposedTool(call Call) bool {
+	return slices.ContainsFunc(t.proposals(), func(p *tracked) bool { return p.Action == call.Name })
 }
 
 // propose adds the reply's calls to the turn. It does so even if it fails for some, since the others may run.
@@ -277,6 +290,22 @@ func (t *Turn) proposeOne(ctx context.Context, call *heldCall, request approval.
 	return t.undelivered().add(ctx, p, call.Arguments)
 }
 
+// awaitUnasked gives Visto a moment to run the calls that need nobody. Without it, one long wait for a person would
+// leave every later read of the turn without its result.
+func (t *Turn) awaitUnasked(ctx context.Context, proposals []*tracked) {
+	if t.rounds == 1 {
+		return
+	}
+	running, stop := t.broker.startHold(ctx, t.holdLeft+overtime)
+	defer stop()
+	for _, p := range proposals {
+		if p.Quorum == 0 && !p.Claimable {
+			// The hold that follows reports any failure.
+			p.Proposal, _ = Await(running, p.Proposal, AwaitOptions{Wait: WaitAs(t.broker.gate, t.agent)})
+		}
+	}
+}
+
 // hold waits until each proposal is ready or holding ends. It then reads the agent and the proposals again, since any
 // of them may have changed meanwhile.
 func (t *Turn) hold(ctx, holding context.Context, proposals []*tracked) error {
@@ -319,9 +348,9 @@ func (t *Turn) refresh(ctx context.Context, p *tracked) error {
 
 // asksAgain reports whether the model is to word what became of calls of which none was handed over.
 func (t *Turn) asksAgain(calls []*heldCall) bool {
-	hasNewCall := slices.ContainsFunc(calls, func(call *heldCall) bool { return !call.repeated })
-	// A model that has to make a call, and has only repeated itself, would go on doing so.
-	if t.rounds >= maxRounds || t.forcesCall && !hasNewCall {
+	// A model that has to make a call, and has no harmless tool to turn to, would be forced into another action.
+	cornered := t.forcesCall && len(t.offer.passing) == 0 && len(t.proposals()) > 0
+	if t.rounds >= maxRounds || cornered {
 		return false
 	}
 	// A fixed text about these calls would hide that an earlier one, which a person approved, has run.
@@ -346,6 +375,8 @@ func (c *heldCall) answer() string {
 		return p.Message + runsOnceApproved
 	case hasComment(p.Proposal):
 		return p.Message + commentsArePrivate
+	case c.repeated && p.hasRun():
+		return p.Message + notRunAgain
 	default:
 		return p.Message
 	}

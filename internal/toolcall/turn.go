@@ -105,6 +105,8 @@ type Turn struct {
 	holdLeft time.Duration
 	// calls has the calls of all those replies, and latest those of the last reply that had any.
 	calls, latest []*heldCall
+	// answered has the calls whose outcomes the model has been given.
+	answered []*heldCall
 }
 
 // BeginTurn finds the request's scope and records the results that it brings. A result can only end a run that was
@@ -196,6 +198,8 @@ const (
 	Started
 	// Done means that the calls have run and succeeded.
 	Done
+	// DoneUnasked is Done for calls that needed nobody. They may be mere reads, with the real work still to come.
+	DoneUnasked
 )
 
 // A Conclusion is for a turn that ends with a text.
@@ -235,8 +239,10 @@ func (t *Turn) status() Status {
 		return Pending
 	case some((*tracked).waits):
 		return Queued
-	case len(proposals) > 0 && allSucceeded:
+	case allSucceeded && some(func(p *tracked) bool { return p.Quorum > 0 }):
 		return Done
+	case allSucceeded && len(proposals) > 0:
+		return DoneUnasked
 	case some(func(p *tracked) bool { return p.State.Open() || p.State == approval.Succeeded }):
 		return Started
 	case some((*tracked).wentUndecided):
@@ -254,7 +260,7 @@ const (
 	NotDelivered Delivery = iota
 	// ByFixedText means that it learned which of the turn's calls will not run, but no output and no news.
 	ByFixedText
-	// ByModel means that it got the answer of a model that had read the news and all the outcomes.
+	// ByModel means that it got the answer of a model that had read the news and the outcomes of earlier rounds.
 	ByModel
 )
 
@@ -270,7 +276,8 @@ func (t *Turn) End(ctx context.Context, delivery Delivery) {
 		told = slices.Clone(t.inNews)
 	}
 	for _, p := range t.proposals() {
-		if delivery == ByModel || !p.hasRun() {
+		modelKnew := delivery == ByModel && slices.Contains(proposalsOf(t.answered), p)
+		if modelKnew || !p.hasRun() {
 			told = append(told, p.Proposal)
 		}
 	}

@@ -3,6 +3,11 @@
 ALTER TABLE visto_head ADD COLUMN actions_hash TEXT NOT NULL DEFAULT '';
 ALTER TABLE visto_head ADD COLUMN retention BIGINT NOT NULL DEFAULT 0;
 
+-- Every write checks the format, so that a node which was left running across an upgrade stops.
+-- A node of format 4 makes no such check. The new name of a column that it reads stops it instead.
+ALTER TABLE visto_head ADD COLUMN format BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE visto_head RENAME COLUMN pauses TO paused;
+
 CREATE TABLE visto_actions (
     name       TEXT PRIMARY KEY,
     hash       TEXT NOT NULL,
