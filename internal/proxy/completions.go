@@ -3,6 +3,7 @@ package proxy
 import (
 	"bytes"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -17,6 +18,10 @@ type chatCompletions struct{}
 
 func (chatCompletions) readRequest(body []byte, fields chatwire.Object) request {
 	return &chatRequest{body: body, fields: fields}
+}
+
+func (chatCompletions) setKey(header http.Header, key string) {
+	header.Set("Authorization", "Bearer "+key)
 }
 
 func (chatCompletions) keepAlive() []byte { return []byte(": keep-alive\n\n") }
@@ -72,10 +77,7 @@ func (r *chatRequest) tools() ([]toolcall.Tool, error) {
 			tools = append(tools, toolcall.Tool{Name: kind, ProviderRuns: true})
 		}
 	}
-	for _, field := range chatwire.ProviderTools(r.fields) {
-		tools = append(tools, toolcall.Tool{Name: field, ProviderRuns: true})
-	}
-	return tools, nil
+	return append(tools, toolsStartedByFields(r.fields)...), nil
 }
 
 func (r *chatRequest) wantsSeveral() bool {
@@ -95,12 +97,15 @@ func (r *chatRequest) forcesCall() bool {
 		choice.Has("function") || choice.Object("allowed_tools").Text("mode") == "required"
 }
 
-func (r *chatRequest) readReply(body []byte) (wholeReply, bool) {
+func (r *chatRequest) readReply(body []byte, _ changes) (wholeReply, bool) {
 	fields := chatwire.Parse(body)
-	return &chatReply{wantsSeveral: r.wantsSeveral(), fields: fields, choices: fields.List("choices")}, fields != nil
+	reply := &chatReply{wantsSeveral: r.wantsSeveral(), body: body, fields: fields, choices: fields.List("choices")}
+	return reply, fields != nil
 }
 
-func (r *chatRequest) newStream() streamedReply { return &chatStream{wantsSeveral: r.wantsSeveral()} }
+func (r *chatRequest) newStream(changes) streamedReply {
+	return &chatStream{wantsSeveral: r.wantsSeveral()}
+}
 
 func (r *chatRequest) mayHaveResults() bool { return bytes.Contains(r.body, []byte(`"tool_call_id"`)) }
 
@@ -119,16 +124,15 @@ func (r *chatRequest) history(withMessages bool) toolcall.History {
 			history.Calls = append(history.Calls, readPastCalls(message)...)
 		}
 		if role == "tool" {
-			addResult(history.Calls, message)
+			result := toolcall.Result{Output: outputIn(message, "content")}
+			addResult(history.Calls, message.Text("tool_call_id"), result)
 		}
 		if withMessages && (role == "user" || role == "assistant" || role == "tool") {
 			said := approval.ContextMessage{Role: role, Text: chatwire.Prose(message)}
 			history.Messages = append(history.Messages, said)
 		}
 	}
-	for i := latest; i < len(history.Calls); i++ {
-		history.Calls[i].Latest = true
-	}
+	markLatest(history.Calls[latest:])
 	return history
 }
 
@@ -142,25 +146,10 @@ func readPastCalls(message chatwire.Object) []toolcall.PastCall {
 	return calls
 }
 
-// addResult gives a tool's message to the newest call with its id, unless that has a result already.
-func addResult(calls []toolcall.PastCall, message chatwire.Object) {
-	id := message.Text("tool_call_id")
-	for i, call := range slices.Backward(calls) {
-		if call.ID != id {
-			continue
-		}
-		output := []byte(chatwire.Prose(message))
-		if len(output) == 0 && message.Filled("content") {
-			output = message["content"]
-		}
-		if call.Result == nil {
-			calls[i].Result = &toolcall.Result{Output: output}
-		}
-		return
+func (r *chatRequest) encode(with changes) upstreamMessage {
+	if with.isEmpty() {
+		return upstreamMessage{body: r.body}
 	}
-}
-
-func (r *chatRequest) encode(with changes) []byte {
 	var messages []chatwire.Object
 	for _, message := range r.messages() {
 		messages = append(messages, withProviderIDs(message, with.providerIDs))
@@ -177,7 +166,7 @@ func (r *chatRequest) encode(with changes) []byte {
 	}
 	fields := maps.Clone(r.fields)
 	fields.Set("messages", messages)
-	return chatwire.Encode(fields)
+	return upstreamMessage{body: chatwire.Encode(fields)}
 }
 
 // withProviderIDs returns a copy of a message, with the ids of its calls or of its result replaced.
@@ -217,8 +206,7 @@ func withNews(messages []chatwire.Object, news string) []chatwire.Object {
 	}
 	message := messages[at]
 	if parts := message.List("content"); len(parts) > 0 {
-		part := chatwire.Object{"type": chatwire.Encode("text"), "text": chatwire.Encode("\n\n" + news)}
-		message.Set("content", append(parts, part))
+		message.Set("content", append(parts, textBlock("\n\n"+news)))
 	} else {
 		message.Set("content", message.Text("content")+"\n\n"+news)
 	}

@@ -107,6 +107,7 @@ func finishReasonWith(end ending, original string) string {
 type chatReply struct {
 	// wantsSeveral is set if the application asked for several choices. Otherwise all that come make up one reply.
 	wantsSeveral bool
+	body         []byte
 	fields       chatwire.Object
 	choices      []chatwire.Object
 }
@@ -155,6 +156,13 @@ func (r *chatReply) next(body []byte) bool {
 	r.choices = choices
 	return true
 }
+
+func (r *chatReply) unchanged() []byte { return r.body }
+
+// links returns none, since a request in chat completions names no part of an earlier reply.
+func (*chatReply) links() []toolcall.NewLink { return nil }
+
+func (*chatStream) links() []toolcall.NewLink { return nil }
 
 func (r *chatReply) finish(end ending) []byte {
 	choice := chatwire.JoinChoices(r.choices)

@@ -1,6 +1,8 @@
 package proxy
 
 import (
+	"net/http"
+
 	"github.com/visto/visto/internal/chatwire"
 	"github.com/visto/visto/internal/sse"
 	"github.com/visto/visto/internal/toolcall"
@@ -11,6 +13,8 @@ import (
 type dialect interface {
 	// readRequest is given a request's body, and the same parsed.
 	readRequest(body []byte, fields chatwire.Object) request
+	// setKey puts the provider's key in a request's header.
+	setKey(header http.Header, key string)
 	errorBody(apiError) []byte
 	errorEvent(apiError) []byte
 	// keepAlive returns an event that every client of this format ignores.
@@ -28,13 +32,23 @@ type request interface {
 	wantsStream() bool
 	wantsJSON() bool
 	forcesCall() bool
-	// encode returns the request's body with Visto's changes. It is not called if there are none.
-	encode(changes) []byte
+	// encode returns the request's body with Visto's changes. With nothing to change, it keeps its bytes.
+	encode(changes) upstreamMessage
 
-	// readReply takes a reply that came whole. It reports false if the body is not a JSON object.
-	readReply(body []byte) (wholeReply, bool)
+	// readReply takes a reply that came whole, to the request with these changes. It reports false if the body is not
+	// a JSON object.
+	readReply(body []byte, with changes) (wholeReply, bool)
 	// newStream starts on a reply that comes as events.
-	newStream() streamedReply
+	newStream(with changes) streamedReply
+}
+
+// An upstreamMessage is what the provider is sent.
+type upstreamMessage struct {
+	body []byte
+	// header is added to the application's headers.
+	header http.Header
+	// hasFallback is set if the request can be written in another way, should the provider refuse this one.
+	hasFallback bool
 }
 
 // changes are what Visto does to a request on its way to the provider.
@@ -43,10 +57,15 @@ type changes struct {
 	news string
 	// providerIDs leads from the ids of calls and results in the request to those that must take their place.
 	providerIDs map[string]string
+	// links has what Visto remembers about other ids in the request.
+	links map[string]toolcall.Link
 	// rounds go at the end of the conversation.
 	rounds []round
+	// fallbacks counts the ways to write the request that the provider has refused.
+	fallbacks int
 }
 
+// isEmpty leaves out the links, since not all of them change a request.
 func (c changes) isEmpty() bool { return c.news == "" && len(c.providerIDs) == 0 && len(c.rounds) == 0 }
 
 // A round is a reply that the application does not get, because Visto answers its calls.
@@ -68,6 +87,10 @@ type wholeReply interface {
 	next(body []byte) bool
 	// finish returns the reply with this ending, and with no other call.
 	finish(ending) []byte
+	// unchanged returns a reply that needs no gate.
+	unchanged() []byte
+	// links returns what a later request needs to know of the reply, as the application gets it.
+	links() []toolcall.NewLink
 }
 
 // A streamedReply is a reply of the model that comes as events. If the model is asked again, it goes on with the events
@@ -86,6 +109,8 @@ type streamedReply interface {
 	// finish returns the rest of the stream with this ending, with the usage of all the replies, and with no other
 	// call. It may follow next directly.
 	finish(ending) []byte
+	// links returns what a later request needs to know of the stream, once its last events are written.
+	links() []toolcall.NewLink
 }
 
 // An eventInfo is what the proxy must know about an event before it passes it on.

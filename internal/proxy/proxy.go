@@ -4,7 +4,8 @@
 //
 // This file has the routes, admission and errors, turn.go the order of a turn, stream.go what differs when its reply is
 // streamed, and upstream.go the requests to the provider. None of them knows a wire format. That is left to a dialect,
-// which dialect.go defines and the completions files implement. What becomes of a call is decided in package toolcall.
+// which dialect.go defines and the completions, responses and messages files implement. What becomes of a call is
+// decided in package toolcall.
 package proxy
 
 import (
@@ -64,6 +65,8 @@ var (
 	// gatedRoutes are those whose tool calls go through the gate, each with its wire format.
 	gatedRoutes = map[string]dialect{
 		"POST /chat/completions": chatCompletions{},
+		"POST /responses":        openAIResponses{},
+		"POST /messages":         anthropicMessages{},
 	}
 	// passedRoutes cannot carry a tool call, so their replies are passed on unread.
 	passedRoutes = []string{
@@ -82,13 +85,14 @@ var (
 // Mount adds the proxy's routes, with and without /v1, as base URLs are written both ways.
 func Mount(mux *http.ServeMux, options Options) {
 	p := &proxy{Options: options, transport: newTransport()}
-	// A route without a dialect of its own writes its errors as OpenAI's clients read them.
-	pass := p.handler(chatCompletions{}, (*exchange).pass)
-	refuse := p.handler(chatCompletions{}, func(*exchange) error { return errUnsupportedProtocol })
+	pass := p.handlerForAnyClient((*exchange).pass)
+	refuse := p.handlerForAnyClient((*exchange).refuse)
+	count := p.handler(anthropicMessages{}, (*exchange).serveCount)
 	for _, prefix := range []string{"/v1", ""} {
 		for route, dialect := range gatedRoutes {
 			mux.Handle(withPrefix(prefix, route), p.handler(dialect, (*exchange).serveTurn))
 		}
+		mux.Handle(withPrefix(prefix, "POST /messages/count_tokens"), count)
 		for _, route := range passedRoutes {
 			mux.Handle(withPrefix(prefix, route), pass)
 		}
@@ -139,13 +143,46 @@ func (p *proxy) handler(dialect dialect, serve func(*exchange) error) http.Handl
 	}
 }
 
+// handlerForAnyClient is for a route without a dialect of its own. It answers Anthropic's clients in their form, and all
+// others in OpenAI's.
+func (p *proxy) handlerForAnyClient(serve func(*exchange) error) http.HandlerFunc {
+	forAnthropic := p.handler(anthropicMessages{}, serve)
+	forOthers := p.handler(chatCompletions{}, serve)
+	return func(w http.ResponseWriter, r *http.Request) {
+		isMessages := strings.HasPrefix(strings.TrimPrefix(r.URL.Path, "/v1"), "/messages")
+		if isMessages || r.Header.Get("Anthropic-Version") != "" {
+			forAnthropic(w, r)
+		} else {
+			forOthers(w, r)
+		}
+	}
+}
+
+// refuse says what to use in place of a route that is closed.
+func (x *exchange) refuse() error {
+	path := strings.TrimPrefix(x.r.URL.Path, "/v1")
+	switch {
+	case strings.HasPrefix(path, "/v1/"):
+		return badRequest("unsupported_protocol",
+			"the path has /v1 twice: this client adds it itself, so give it Visto's base URL without /v1")
+	case path == "/responses":
+		return badRequest("unsupported_protocol",
+			"Visto cannot gate the calls on a WebSocket: use POST /v1/responses, with or without a stream")
+	case strings.HasPrefix(path, "/responses/"), strings.HasPrefix(path, "/conversations"):
+		return badRequest("unsupported_protocol", "what the provider has stored may show a call that Visto withheld, "+
+			"so this route is closed: keep the reply to POST /v1/responses, and go on with previous_response_id")
+	default:
+		return errUnsupportedProtocol
+	}
+}
+
 // admit lets in only agents, and never a request that Visto sent itself.
 func (x *exchange) admit() error {
 	header := x.r.Header
 	if header.Get(loopHeader) != "" {
 		return errLoop
 	}
-	// Clients of other protocols send their key in another header, and should still learn why they are refused.
+	// Anthropic's older clients send their key in another header.
 	if key := header.Get("X-Api-Key"); key != "" && header.Get("Authorization") == "" {
 		header.Set("Authorization", "Bearer "+key)
 	}
@@ -219,7 +256,8 @@ func (e *apiError) Error() string { return e.message }
 
 var (
 	errUnsupportedProtocol = badRequest("unsupported_protocol",
-		"Visto could not gate the tool calls on this route, so it is closed: use POST /v1/chat/completions")
+		"Visto could not gate the tool calls on this route, so it is closed: "+
+			"use POST /v1/chat/completions, /v1/responses or /v1/messages")
 	errLoop = &apiError{
 		status: http.StatusLoopDetected,
 		code:   "proxy_loop",

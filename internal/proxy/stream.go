@@ -37,7 +37,7 @@ type stream struct {
 func (t *turn) newStream() *stream {
 	// The JSON of a second reply cannot be added to that of a first.
 	holdsText := t.request.wantsJSON() && t.calls.ExpectsRounds()
-	return &stream{turn: t, reply: t.request.newStream(), holdsText: holdsText}
+	return &stream{turn: t, reply: t.request.newStream(t.changes), holdsText: holdsText}
 }
 
 // relayStream passes events on until the first sign of a call. It holds all that follows until the stream has ended
@@ -45,6 +45,9 @@ func (t *turn) newStream() *stream {
 func (t *turn) relayStream(body io.Reader) error {
 	s := t.newStream()
 	last, err := s.relay(body)
+	if err == nil {
+		t.calls.KeepLinks(t.r.Context(), s.reply.links(), t.delivery)
+	}
 	// Nothing may follow the end of the stream.
 	if s.stopKeepAlive != nil {
 		s.stopKeepAlive()
@@ -146,8 +149,9 @@ func (s *stream) take(event sse.Event) error {
 	if !s.started {
 		s.started = info.hasText || !s.offer.Gates() || s.calls.AllowsText()
 	}
-	callMayFollow := info.ends && s.offer.Gates()
-	if s.started && !callMayFollow {
+	// The end waits if a call may follow it, or if the next request may need a link that is not stored yet.
+	endWaits := info.ends && (s.offer.Gates() || len(s.changes.links) > 0)
+	if s.started && !endWaits {
 		s.sendEvents(s.reply.flush())
 		s.keptSize = 0
 	}

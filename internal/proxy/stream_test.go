@@ -70,7 +70,7 @@ func FuzzNoCallIsStreamedUnasked(f *testing.F) {
 			s.stopKeepAlive()
 		}
 		for _, event := range events(sent.Body.String()) {
-			if reply, ok := turn.request.readReply([]byte(event)); ok && reply.hasCalls() {
+			if reply, ok := turn.request.readReply([]byte(event), changes{}); ok && reply.hasCalls() {
 				t.Errorf("a client would find a call in %q", sent.Body)
 			}
 		}

@@ -14,7 +14,6 @@ import (
 // A turn is one request on a gated route, on its way to the model and back.
 type turn struct {
 	*exchange
-	body    []byte
 	request request
 	changes changes
 	offer   toolcall.Offer
@@ -38,17 +37,47 @@ func (x *exchange) serveTurn() error {
 		t.calls.End(x.r.Context(), t.delivery)
 		x.state = t.currentState()
 	}()
-	t.changes.providerIDs = t.calls.ProviderIDs()
 	t.changes.news, err = t.calls.News(x.r.Context())
 	if err != nil {
 		return err
 	}
-	response, err := x.forward(t.upstreamBody())
+	response, err := t.ask()
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
+	x.copyHeaders(x.w.Header(), response.Header)
 	return t.relay(response)
+}
+
+// serveCount serves a route that only counts the tokens of a request. The provider checks that request as it would the
+// real one, so it gets the same changes, apart from the news.
+func (x *exchange) serveCount() error {
+	body, err := x.readBody()
+	if err != nil {
+		return err
+	}
+	t, err := x.beginTurn(body)
+	if err != nil {
+		return err
+	}
+	response, err := t.ask()
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	count, err := readWhole(response)
+	if err != nil {
+		return err
+	}
+	// A gateway that does not know the route may take it for a question to the model.
+	reply, isObject := t.request.readReply(count, t.changes)
+	if isObject && reply.hasCalls() || !isObject && response.StatusCode/100 == 2 {
+		return badReply("MandAPI answered with something other than a count of tokens")
+	}
+	x.copyHeaders(x.w.Header(), response.Header)
+	x.sendWhole(response.StatusCode, count)
+	return nil
 }
 
 func (x *exchange) beginTurn(body []byte) (*turn, error) {
@@ -80,7 +109,8 @@ func (x *exchange) beginTurn(body []byte) (*turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &turn{exchange: x, body: body, request: request, offer: offer, calls: calls}, nil
+	known := changes{providerIDs: calls.ProviderIDs(), links: calls.Links()}
+	return &turn{exchange: x, request: request, changes: known, offer: offer, calls: calls}, nil
 }
 
 // checkTools puts a refusal on record.
@@ -130,12 +160,24 @@ func idAt(fields chatwire.Object, path string) string {
 	}
 }
 
-// upstreamBody returns the request for the provider. With nothing to change, it is not encoded again.
-func (t *turn) upstreamBody() []byte {
-	if t.changes.isEmpty() {
-		return toolcall.WithoutReferences(t.body)
+// ask sends the request to the provider. It sends it again only if the provider has refused it, and the dialect has
+// another way to write Visto's changes.
+func (t *turn) ask() (*http.Response, error) {
+	for {
+		message := t.request.encode(t.changes)
+		message.body = toolcall.WithoutReferences(message.body)
+		response, err := t.roundTrip(message)
+		if err != nil {
+			return nil, err
+		}
+		if response.StatusCode != http.StatusBadRequest || !message.hasFallback {
+			return response, nil
+		}
+		if err := response.Body.Close(); err != nil {
+			return nil, err
+		}
+		t.changes.fallbacks++
 	}
-	return toolcall.WithoutReferences(t.request.encode(t.changes))
 }
 
 // relay looks into every reply, even to a request without tools, since a model may call a tool that nobody offered.
@@ -149,13 +191,14 @@ func (t *turn) relay(response *http.Response) error {
 	if err != nil {
 		return err
 	}
-	reply, ok := t.request.readReply(body)
+	reply, ok := t.request.readReply(body, t.changes)
 	switch {
 	case ok:
-		body, err = t.gateWhole(reply, body, succeeded)
+		body, err = t.gateWhole(reply, succeeded)
 		if err != nil {
 			return err
 		}
+		t.calls.KeepLinks(t.r.Context(), reply.links(), t.delivery)
 	case succeeded:
 		// Some servers stream without being asked, and do not say so.
 		return t.relayStream(bytes.NewReader(body))
@@ -165,7 +208,7 @@ func (t *turn) relay(response *http.Response) error {
 }
 
 // gateWhole returns the body for the application, which is the original if nothing in it needs the gate.
-func (t *turn) gateWhole(reply wholeReply, original []byte, succeeded bool) ([]byte, error) {
+func (t *turn) gateWhole(reply wholeReply, succeeded bool) ([]byte, error) {
 	if err := t.calls.RevokeReferences(t.r.Context(), reply.texts()); err != nil {
 		return nil, err
 	}
@@ -173,7 +216,7 @@ func (t *turn) gateWhole(reply wholeReply, original []byte, succeeded bool) ([]b
 		if succeeded {
 			t.noteDelivery(toolcall.ByModel)
 		}
-		return original, nil
+		return reply.unchanged(), nil
 	}
 	content, err := reply.content()
 	if err != nil {
@@ -181,7 +224,7 @@ func (t *turn) gateWhole(reply wholeReply, original []byte, succeeded bool) ([]b
 	}
 	if t.passesUnchanged(content) {
 		t.noteHandOver()
-		return original, nil
+		return reply.unchanged(), nil
 	}
 	// The application would send its request again on seeing the status, after the calls had run.
 	if !succeeded {
@@ -216,7 +259,7 @@ func (t *turn) nextWhole(reply wholeReply) (replyContent, error) {
 
 // askAgain sends the request with the rounds so far. The application keeps the headers of the first reply.
 func (t *turn) askAgain() (*http.Response, error) {
-	response, err := t.roundTrip(t.upstreamBody())
+	response, err := t.ask()
 	if err != nil {
 		return nil, err
 	}

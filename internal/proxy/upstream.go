@@ -46,18 +46,9 @@ func newTransport() *http.Transport {
 	}
 }
 
-// forward sends the request to the provider, once, and copies the reply's headers to the application's response.
-func (x *exchange) forward(body []byte) (*http.Response, error) {
-	response, err := x.roundTrip(body)
-	if err != nil {
-		return nil, err
-	}
-	x.copyHeaders(x.w.Header(), response.Header)
-	return response, nil
-}
-
-func (x *exchange) roundTrip(body []byte) (*http.Response, error) {
-	request, err := x.upstreamRequest(body)
+// roundTrip sends a request to the provider, once.
+func (x *exchange) roundTrip(message upstreamMessage) (*http.Response, error) {
+	request, err := x.upstreamRequest(message)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +73,7 @@ func (x *exchange) roundTrip(body []byte) (*http.Response, error) {
 }
 
 // upstreamRequest is the application's request with the provider's address and the real key.
-func (x *exchange) upstreamRequest(body []byte) (*http.Request, error) {
+func (x *exchange) upstreamRequest(message upstreamMessage) (*http.Request, error) {
 	if x.Key == "" {
 		return nil, errNoKey
 	}
@@ -95,12 +86,17 @@ func (x *exchange) upstreamRequest(body []byte) (*http.Request, error) {
 	address.Path = x.Upstream.Path + path
 	address.RawPath = x.Upstream.EscapedPath() + strings.TrimPrefix(x.r.URL.EscapedPath(), "/v1")
 	address.RawQuery = x.r.URL.RawQuery
-	request, err := http.NewRequestWithContext(x.r.Context(), x.r.Method, address.String(), bytes.NewReader(body))
+	body := bytes.NewReader(message.body)
+	request, err := http.NewRequestWithContext(x.r.Context(), x.r.Method, address.String(), body)
 	if err != nil {
 		return nil, err
 	}
 	x.copyHeaders(request.Header, x.r.Header)
-	request.Header.Set("Authorization", "Bearer "+x.Key)
+	for name, values := range message.header {
+		// Some gateways read only the first line of a header that is a list.
+		request.Header.Set(name, strings.Join(slices.Concat(request.Header[name], values), ","))
+	}
+	x.dialect.setKey(request.Header, x.Key)
 	request.Header.Set("User-Agent", strings.TrimSpace("visto "+request.UserAgent()))
 	request.Header.Set(loopHeader, "1")
 	return request, nil
@@ -138,11 +134,12 @@ func (x *exchange) pass() error {
 	if err := x.refuseTools(body); err != nil {
 		return err
 	}
-	response, err := x.forward(body)
+	response, err := x.roundTrip(upstreamMessage{body: body})
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
+	x.copyHeaders(x.w.Header(), response.Header)
 
 	succeeded := response.StatusCode == http.StatusOK
 	isText := contentIs(response, "json") || contentIs(response, "text/")
@@ -164,7 +161,7 @@ func (x *exchange) pass() error {
 // refuseTools lets a request on a route without a gate offer only tools that pass through. Some gateways read every
 // request as they read a chat completion, tools included.
 func (x *exchange) refuseTools(body []byte) error {
-	offer, err := x.checkTools(x.dialect.readRequest(body, chatwire.Parse(body)))
+	offer, err := x.checkTools(chatCompletions{}.readRequest(body, chatwire.Parse(body)))
 	if err != nil {
 		return err
 	}

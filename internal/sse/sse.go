@@ -139,6 +139,11 @@ func (p *parser) takeEvent() Event {
 	return event
 }
 
+// AppendNamed adds an event with a name to a stream. The name and the data must each be one line.
+func AppendNamed(stream []byte, name string, data []byte) []byte {
+	return Append(fmt.Appendf(stream, "event: %s\n", name), data)
+}
+
 // Append adds an event without a name to a stream. The data must be one line.
 func Append(stream, data []byte) []byte {
 	return fmt.Appendf(stream, "data: %s\n\n", data)

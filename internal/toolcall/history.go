@@ -21,6 +21,8 @@ type History struct {
 	AssistantTexts []string
 	// Calls has all of the conversation's calls.
 	Calls []PastCall
+	// LinkIDs has the ids in the request for which there may be a [Link].
+	LinkIDs []string
 	// EndsWithResult is set if the last message is a tool's result and not, say, the customer's next question.
 	EndsWithResult bool
 	// Messages has the texts of the customer, the assistant and the tools. It is needed only if
@@ -132,7 +134,7 @@ func (t *Turn) resumeBySibling(ctx context.Context, call PastCall) error {
 
 // findByID returns the proposal that was handed over as this call, or one without an id.
 func (t *Turn) findByID(ctx context.Context, call PastCall) (approval.Proposal, error) {
-	callID, _ := idAsSent(call.ID)
+	callID, isOwn := idAsSent(call.ID)
 	id, err := t.broker.memos.Recall(ctx, callMemo, t.agent.Name, callID)
 	if err != nil || id == "" {
 		return approval.Proposal{}, err
@@ -143,7 +145,9 @@ func (t *Turn) findByID(ctx context.Context, call PastCall) (approval.Proposal, 
 	}
 	inOtherScope := t.scope.given && p.Scope != t.scope.name
 	hasOtherName := call.Name != "" && call.Name != p.Action
-	if inOtherScope || hasOtherName {
+	// A result that comes without its call may be for another customer's call that the provider gave the same id.
+	mayBeAnothers := call.Name == "" && !isOwn && p.Scope != t.scope.name
+	if inOtherScope || hasOtherName || mayBeAnothers {
 		return approval.Proposal{}, nil
 	}
 	// A client may round the numbers of the call that it has just run. Further back, other arguments more likely mean

@@ -36,6 +36,8 @@ const (
 	siblingMemo = "sibling"
 	// An id that Visto gave to a call leads to the id that the provider gave it.
 	providerIDMemo = "provider-id"
+	// The id of a response, an item or a signed block leads to a link.
+	linkMemo = "link"
 	// A scope leads to the reason why one of its calls was turned away.
 	refusalMemo = "refusal"
 	// A scope, an action and its arguments lead to the id of a proposal whose outcome the client has not received.

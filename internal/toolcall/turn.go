@@ -3,7 +3,10 @@ package toolcall
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/visto/visto/approval"
@@ -51,16 +54,46 @@ func (b *Broker) CheckTools(agent approval.Principal, tools []Tool, passthrough 
 			offer.passing = append(offer.passing, tool.Name)
 		case tool.ProviderRuns:
 			return Offer{}, fmt.Errorf("the tool %q is run by the provider, where Visto cannot hold it: "+
-				"to allow that, add it to proxy.passthrough in visto.yaml", tool.Name)
+				"to allow that, add it to proxy.passthrough in visto.yaml: %s",
+				tool.Name, passthroughLine(passthrough, tool.Name))
 		case isListed:
 			offer.gated = append(offer.gated, tool.Name)
 			offer.runsSome = offer.runsSome || !action.Claimable
+		case frameworkTool.MatchString(tool.Name):
+			return Offer{}, fmt.Errorf("the tool %q is not listed, and is named like those that a framework adds for "+
+				"a handoff or a final answer. If it is one, let it pass with this line under proxy in visto.yaml: %s",
+				tool.Name, passthroughLine(passthrough, unlistedFrameworkTools(tools, actions, passthrough)...))
 		default:
 			return Offer{}, fmt.Errorf("the tool %q is neither an action that %s may propose, "+
-				"nor in proxy.passthrough: list it in visto.yaml", tool.Name, agent.Name)
+				"nor in proxy.passthrough: list it in visto.yaml. If it changes nothing, the line under proxy is: %s",
+				tool.Name, agent.Name, passthroughLine(passthrough, tool.Name))
 		}
 	}
 	return offer, nil
+}
+
+// frameworkTool matches the names of the tools that agent frameworks add for themselves. It only chooses the words of
+// an error, since a name proves nothing.
+var frameworkTool = regexp.MustCompile(`^(transfer_(back_)?to_.+|final_result(_.+)?)$`)
+
+func unlistedFrameworkTools(tools []Tool, actions map[string]approval.Action, passthrough []string) []string {
+	var names []string
+	for _, tool := range tools {
+		_, isAction := actions[tool.Name]
+		if frameworkTool.MatchString(tool.Name) && !isAction && !slices.Contains(passthrough, tool.Name) {
+			names = append(names, tool.Name)
+		}
+	}
+	return names
+}
+
+// passthroughLine returns the line of visto.yaml that lets more tools pass, beside those that pass already.
+func passthroughLine(passthrough []string, more ...string) string {
+	var quoted []string
+	for _, name := range slices.Concat(passthrough, more) {
+		quoted = append(quoted, strconv.Quote(name))
+	}
+	return "passthrough: [" + strings.Join(quoted, ", ") + "]"
 }
 
 // TurnOptions describe one request of an application.
@@ -77,10 +110,11 @@ type TurnOptions struct {
 
 // A Turn is one request of an application, on its way to the model and back. The proxy calls, in this order:
 //
-//  1. [Broker.BeginTurn], and [Turn.News] and [Turn.ProviderIDs] for the request to the model.
+//  1. [Broker.BeginTurn], and [Turn.News], [Turn.ProviderIDs] and [Turn.Links] for the request to the model.
 //  2. For each reply, [Turn.RevokeReferences] on its text and [Turn.Gate] on its calls.
 //  3. [Turn.Conclude], if the application is to get a text.
-//  4. [Turn.End], whatever happened.
+//  4. [Turn.KeepLinks], if it is to get a reply.
+//  5. [Turn.End], whatever happened.
 type Turn struct {
 	broker       *Broker
 	agent        approval.Principal
@@ -93,6 +127,8 @@ type Turn struct {
 	context *approval.Context
 	// providerIDs leads from the ids in the conversation that Visto made to those that the provider made.
 	providerIDs map[string]string
+	// links has what is remembered about other ids in the conversation.
+	links map[string]Link
 	// shown has the ids of the proposals whose calls and results are in the conversation.
 	shown map[string]bool
 	// inNews has the proposals that the news told of.
@@ -121,11 +157,15 @@ func (b *Broker) BeginTurn(ctx context.Context, options TurnOptions) (*Turn, err
 		wantsJSON:    options.WantsJSON,
 		context:      b.newContext(options.History.Messages),
 		providerIDs:  map[string]string{},
+		links:        map[string]Link{},
 		shown:        map[string]bool{},
 		textEnds:     map[string]string{},
 		holdLeft:     b.hold,
 	}
 	if err := t.findScope(ctx, options.Scope, options.History.AssistantTexts); err != nil {
+		return nil, err
+	}
+	if err := t.findLinks(ctx, options.History.LinkIDs); err != nil {
 		return nil, err
 	}
 	if err := t.findProviderIDs(ctx, options.History.Calls); err != nil {

@@ -1,0 +1,520 @@
+package proxy
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/visto/visto/internal/chatwire"
+	"github.com/visto/visto/internal/sse"
+	"github.com/visto/visto/internal/toolcall"
+)
+
+const (
+	itemAdded    = "response.output_item.added"
+	itemDone     = "response.output_item.done"
+	contentAdded = "response.content_part.added"
+	contentDone  = "response.content_part.done"
+	textDelta    = "response.output_text.delta"
+	textDone     = "response.output_text.done"
+)
+
+var (
+	// harmlessEvent matches the types of the events that carry the response, an item or a piece of a harmless item.
+	harmlessEvent = regexp.MustCompile(`^(error|keepalive|ping|response\.(` +
+		`created|queued|in_progress|completed|incomplete|failed|` +
+		`(output_item|content_part|output_text|refusal|reasoning\w*|compaction|audio|mcp_\w+|` +
+		`web_search_call|file_search_call|code_interpreter_call\w*|image_generation_call)\..+))$`)
+	// callWords matches an event of another type that may have to do with a call. Gateways add events of their own.
+	callWords = regexp.MustCompile(`_call|call_|tool_use|arguments|"input"|\\u00`)
+)
+
+// A responsesStream is a [streamedReply] in Responses. Its events add items to a response, fill them in and end them,
+// and the last one repeats the whole response.
+type responsesStream struct {
+	typedWriter
+	request *responsesRequest
+	hasNews bool
+	reply   responsesEvents
+	// continued is set from the second reply on.
+	continued bool
+	// created is the response with which the first reply began. Clients refuse a stream in which its id changes.
+	created chatwire.Object
+	// opened is set once the application has that response, and sequence is the number of its next event.
+	opened   bool
+	sequence int
+	// texts has what the application has been sent of each text.
+	texts map[textPlace]*strings.Builder
+	// ended has the items that the application has got the end of, as it got them.
+	ended []endedItem
+
+	// last is the last usable reply before this one, and earlier has the items of those before that.
+	last         response
+	earlier      []chatwire.Object
+	earlierUsage chatwire.Object
+	// gated is nil unless the stream was finished.
+	gated *gatedResponse
+}
+
+// A textPlace names one of the texts of an item.
+type textPlace struct {
+	item    *part
+	content string
+}
+
+type endedItem struct {
+	part   *part
+	fields chatwire.Object
+}
+
+// responsesEvents is what a [responsesStream] knows of one reply.
+type responsesEvents struct {
+	typedEvents
+	// final is the response in the last event, or nil before that.
+	final chatwire.Object
+	// nextSequence follows the number of the last event.
+	nextSequence int
+	// mentioned has every item that may be a call, from wherever in the events it was.
+	mentioned []chatwire.Object
+}
+
+func (s *responsesStream) add(event sse.Event) eventInfo {
+	reply := &s.reply
+	var info eventInfo
+	raw := event.Raw
+	if fields := reply.read(event); fields != nil {
+		info = s.addEvent(fields, event.Data)
+		if echo := fields.Object("response"); s.hasNews && echo.Has("instructions") {
+			s.request.restoreEcho(echo)
+			fields.Set("response", echo)
+			raw = appendTyped(nil, fields)
+		}
+	}
+	reply.raw = append(reply.raw, raw...)
+	info.hold = reply.held
+	info.ends = reply.final != nil
+	return info
+}
+
+func (s *responsesStream) addEvent(event chatwire.Object, data []byte) eventInfo {
+	reply := &s.reply
+	kind := event.Text("type")
+	if number, err := strconv.Atoi(string(event["sequence_number"])); err == nil {
+		reply.nextSequence = number + 1
+	}
+	whole := newResponse(event.Object("response"))
+	if event.Has("item") {
+		whole.items = append(whole.items, event.Object("item"))
+	}
+	for _, item := range whole.items {
+		if mayBeCall(item) {
+			reply.held = true
+			reply.mentioned = append(reply.mentioned, item)
+		}
+	}
+	isArguments := strings.HasPrefix(kind, "response.function_call_arguments.")
+	if isArguments && event.Has("name") {
+		call := object(map[string]any{"type": "function_call", "name": event["name"]})
+		reply.mentioned = append(reply.mentioned, call)
+	}
+	if !harmlessEvent.MatchString(kind) && callWords.Match(data) {
+		reply.held = true
+		if !isArguments {
+			reply.mentioned = append(reply.mentioned, object(map[string]any{"type": kind}))
+		}
+	}
+
+	switch {
+	case kind == "error" || kind == "response.failed" || event.Filled("error"):
+		reply.reported = &providerError{event: withoutOutput(event, s.request)}
+	case kind == "response.completed" || kind == "response.incomplete":
+		reply.final = whole.fields
+	case kind == "response.created" && s.created == nil:
+		s.created = whole.fields
+	case event.Has("output_index"):
+		s.addToItem(event)
+	}
+
+	info := eventInfo{texts: []toolcall.Text{{Part: wholeText, Fragment: whole.text() + event.Text("text")}}}
+	if kind == textDelta {
+		info.hasText = event.Filled("delta")
+		info.texts = append(info.texts, toolcall.Text{Fragment: event.Text("delta")})
+	}
+	return info
+}
+
+// withoutOutput returns an event that reports an error, with nothing in it that could be a call.
+func withoutOutput(original chatwire.Object, request *responsesRequest) []byte {
+	event := maps.Clone(original)
+	delete(event, "item")
+	if event.Text("type") != "response.failed" {
+		event.Set("type", "error")
+	}
+	if event.Has("response") {
+		failed := event.Object("response")
+		failed.Set("output", []any{})
+		request.restoreEcho(failed)
+		event.Set("response", failed)
+	}
+	return appendTyped(nil, event)
+}
+
+func (s *responsesStream) addToItem(event chatwire.Object) {
+	reply := &s.reply
+	kind := event.Text("type")
+	item := reply.partAt(event["output_index"])
+	// Some gateways send an item only once it is done.
+	if kind == itemAdded || kind == itemDone && item == nil {
+		item = reply.begin(event["output_index"], event.Object("item"))
+	}
+	if item == nil {
+		reply.failure = errBrokeOff
+		return
+	}
+	if kind == itemDone {
+		if event.Object("item").Text("type") != item.fields.Text("type") {
+			reply.failure = errBrokeOff
+			return
+		}
+		item.fields = event.Object("item")
+		item.complete = true
+	}
+	// A call is written anew from its item, so none of its events is needed.
+	isHarmless := harmlessEvent.MatchString(kind) && !event.Has("response") &&
+		!(event.Has("item") && mayBeCall(event.Object("item")))
+	if !mayBeCall(item.fields) && isHarmless {
+		item.kept = append(item.kept, event)
+	}
+}
+
+func (s *responsesStream) flush() []byte {
+	reply := &s.reply
+	raw := reply.raw
+	reply.raw = nil
+	if s.continued {
+		s.flushUpToLastText()
+		return s.takePending()
+	}
+	s.opened = s.created != nil
+	s.sequence = reply.nextSequence
+	for _, item := range reply.parts {
+		s.noteSent(item)
+		for _, event := range item.kept {
+			s.noteEvent(item, event)
+		}
+		item.kept = nil
+	}
+	return raw
+}
+
+// flushUpToLastText leaves the last text open, since a reference may have to be added to it.
+func (s *responsesStream) flushUpToLastText() {
+	last := s.lastMessage()
+	for _, item := range s.reply.parts {
+		if item == last {
+			s.sendKept(item, textEnd(item.kept))
+			return
+		}
+		s.sendKept(item, len(item.kept))
+	}
+}
+
+// lastMessage returns the reply's last message that has text or may yet get some, or nil.
+func (s *responsesStream) lastMessage() *part {
+	for _, item := range slices.Backward(s.reply.parts) {
+		if hasProse(item.fields) || item.fields.Text("type") == "message" && !item.complete {
+			return item
+		}
+	}
+	return nil
+}
+
+// textEnd returns where, in a message's events, those begin that end its last text.
+func textEnd(events []chatwire.Object) int {
+	end := len(events)
+	for end > 0 && slices.Contains([]string{textDone, contentDone, itemDone}, events[end-1].Text("type")) {
+		end--
+	}
+	return end
+}
+
+func (s *responsesStream) content() (replyContent, error) {
+	reply := &s.reply
+	if err := reply.err(); err != nil {
+		return replyContent{}, err
+	}
+	if reply.final == nil {
+		return replyContent{}, errBrokeOff
+	}
+	// The last event completes the items that the events before it left open, or left out.
+	for i, repeated := range reply.final.List("output") {
+		if i == len(reply.parts) {
+			reply.parts = append(reply.parts, &part{fields: repeated})
+		}
+		if item := reply.parts[i]; !item.complete && item.fields.Text("type") == repeated.Text("type") {
+			item.fields = repeated
+			item.complete = true
+		}
+	}
+	whole := reply.response()
+	isBroken := func(item *part) bool { return mayBeCall(item.fields) && !item.complete }
+	if whole.hasFailed() || !whole.isCutOff() && slices.ContainsFunc(reply.parts, isBroken) {
+		reply.failure = errBrokeOff
+		return replyContent{}, reply.failure
+	}
+	content := whole.content()
+	for _, item := range reply.mentioned {
+		isSame := func(call toolcall.Call) bool { return call.Name == item.Text("name") }
+		if !isFunctionCall(item) || item.Filled("namespace") || !slices.ContainsFunc(content.Calls, isSame) {
+			content.irregular = true
+		}
+	}
+	return content, nil
+}
+
+func (r *responsesEvents) response() response {
+	whole := response{fields: r.final}
+	for _, item := range r.parts {
+		whole.items = append(whole.items, item.fields)
+	}
+	return whole
+}
+
+func (r *responsesEvents) isUsable() bool { return r.final != nil && r.err() == nil }
+
+func (s *responsesStream) next() {
+	for _, item := range s.reply.parts {
+		if item.sent {
+			s.sendRest(item, "")
+		}
+	}
+	s.noteReply()
+	s.continued = true
+	s.needsBreak = s.textSent
+	s.reply = responsesEvents{}
+}
+
+// noteReply makes the reply the last one, unless it broke off. The provider has then not stored it either.
+func (s *responsesStream) noteReply() {
+	if !s.reply.isUsable() {
+		return
+	}
+	s.earlier = append(s.earlier, s.last.items...)
+	s.last = s.reply.response()
+	s.earlierUsage = chatwire.Sum(s.earlierUsage, s.reply.final.Object("usage"))
+}
+
+func (s *responsesStream) finish(end ending) []byte {
+	lastMessage := s.lastMessage()
+	for i, fields := range s.reply.response().gatedItems(end) {
+		item := s.reply.parts[i]
+		switch {
+		case item == lastMessage && end.fixedText == "":
+			s.sendRest(item, end.reference)
+		case item.sent:
+			s.sendRest(item, "")
+		case fields != nil && s.reply.isUsable():
+			s.sendRest(&part{fields: fields, kept: item.kept}, "")
+		}
+	}
+	if end.fixedText != "" {
+		s.needsBreak = s.textSent
+		s.sendRest(&part{fields: ownMessage(end.fixedText + end.reference)}, "")
+	}
+
+	s.noteReply()
+	s.open()
+	s.gated = &gatedResponse{id: s.id(), last: s.last, earlier: s.earlier, usage: s.earlierUsage, end: end}
+	slices.SortStableFunc(s.ended, func(a, b endedItem) int { return a.part.index - b.part.index })
+	for _, item := range s.ended {
+		s.gated.output = append(s.gated.output, item.fields)
+	}
+	kind := "response.completed"
+	if s.last.isCutOff() {
+		kind = "response.incomplete"
+	}
+	s.send(object(map[string]any{"type": kind, "response": s.gated.encode(s.request), "visto": end.state}))
+	return s.takePending()
+}
+
+// id returns the id by which the application knows the response.
+func (s *responsesStream) id() string {
+	if s.created == nil {
+		return s.reply.final.Text("id")
+	}
+	return s.created.Text("id")
+}
+
+func (s *responsesStream) links() []toolcall.NewLink {
+	if s.gated == nil {
+		return s.request.unchangedLinks(s.id())
+	}
+	return s.gated.links(s.request)
+}
+
+// open sends the event that begins the stream, unless the application has it.
+func (s *responsesStream) open() {
+	if s.opened {
+		return
+	}
+	s.opened = true
+	if s.created == nil {
+		s.created = s.last.fields
+	}
+	begun := maps.Clone(s.created)
+	s.request.restoreEcho(begun)
+	begun.Set("status", "in_progress")
+	begun.Set("output", []any{})
+	s.send(object(map[string]any{"type": "response.created", "response": begun}))
+}
+
+func (s *responsesStream) send(event chatwire.Object) {
+	s.open()
+	event.Set("sequence_number", s.sequence)
+	s.sequence++
+	s.write(event)
+}
+
+// sendRest sends what the application lacks of an item, with the reference at the end of its text.
+func (s *responsesStream) sendRest(item *part, reference string) {
+	if slices.ContainsFunc(s.ended, func(ended endedItem) bool { return ended.part == item }) {
+		return
+	}
+	if !item.sent && (len(item.kept) == 0 || item.kept[0].Text("type") != itemAdded) {
+		item.kept = eventsOf(item.fields)
+	}
+	s.sendKept(item, textEnd(item.kept))
+	if reference != "" {
+		s.sendReference(item, reference)
+	}
+	if len(item.kept) == 0 || item.kept[len(item.kept)-1].Text("type") != itemDone {
+		item.kept = append(item.kept, object(map[string]any{"type": itemDone, "item": item.fields}))
+	}
+	s.sendKept(item, len(item.kept))
+}
+
+func (s *responsesStream) sendReference(item *part, reference string) {
+	for index, content := range slices.Backward(item.fields.List("content")) {
+		if !content.Filled("text") {
+			continue
+		}
+		// The text of a provider that sends no fragments has to go ahead of the reference.
+		if s.texts[textPlace{item, strconv.Itoa(index)}] == nil {
+			reference = content.Text("text") + reference
+		}
+		s.sendToItem(item, textEvent(textDelta, item.fields, index, "delta", reference))
+		return
+	}
+}
+
+// sendKept sends the first of the events that are kept for an item.
+func (s *responsesStream) sendKept(item *part, count int) {
+	for _, event := range item.kept[:count] {
+		s.sendToItem(item, event)
+	}
+	item.kept = item.kept[count:]
+}
+
+// sendToItem gives an event the item's place in the application's stream. An event that repeats a text gets it as it
+// was sent.
+func (s *responsesStream) sendToItem(item *part, event chatwire.Object) {
+	s.noteSent(item)
+	event.Set("output_index", item.index)
+	sent := s.texts[textPlace{item, string(event["content_index"])}]
+	switch kind := event.Text("type"); {
+	case kind == textDelta:
+		event.Set("delta", s.setApart(event.Text("delta")))
+	case kind == textDone && sent != nil:
+		event.Set("text", sent.String())
+	case kind == contentDone && sent != nil:
+		content := event.Object("part")
+		content.Set("text", sent.String())
+		event.Set("part", content)
+	case kind == itemDone:
+		event.Set("item", s.withSentTexts(item, event.Object("item")))
+	}
+	s.noteEvent(item, event)
+	s.send(event)
+}
+
+func (s *responsesStream) withSentTexts(item *part, fields chatwire.Object) chatwire.Object {
+	contents := fields.List("content")
+	for index := 0; ; index++ {
+		sent := s.texts[textPlace{item, strconv.Itoa(index)}]
+		if sent == nil && index >= len(contents) {
+			return fields
+		}
+		if index == len(contents) {
+			// The message broke off before the provider repeated its text.
+			contents = append(contents, outputText(""))
+		}
+		if sent != nil {
+			contents[index].Set("text", sent.String())
+			fields.Set("content", contents)
+		}
+	}
+}
+
+// noteEvent remembers what the application has got of an item.
+func (s *responsesStream) noteEvent(item *part, event chatwire.Object) {
+	switch event.Text("type") {
+	case textDelta:
+		place := textPlace{item, string(event["content_index"])}
+		if s.texts[place] == nil {
+			s.texts[place] = &strings.Builder{}
+		}
+		s.texts[place].WriteString(event.Text("delta"))
+		s.textSent = s.textSent || event.Filled("delta")
+	case itemDone:
+		s.ended = append(s.ended, endedItem{part: item, fields: event.Object("item")})
+	}
+}
+
+// eventsOf returns the events in which a provider would have sent an item.
+func eventsOf(item chatwire.Object) []chatwire.Object {
+	begun := maps.Clone(item)
+	var filling []chatwire.Object
+	switch item.Text("type") {
+	case "function_call":
+		begun.Set("status", "in_progress")
+		begun.Set("arguments", "")
+		const prefix = "response.function_call_arguments."
+		id, arguments := item.Text("id"), item["arguments"]
+		filling = append(filling,
+			object(map[string]any{"type": prefix + "delta", "item_id": id, "delta": arguments}),
+			object(map[string]any{"type": prefix + "done", "item_id": id, "name": item["name"], "arguments": arguments}))
+	case "message":
+		begun.Set("status", "in_progress")
+		begun.Set("content", []any{})
+		for index, content := range item.List("content") {
+			filling = append(filling, contentEvents(item, index, content)...)
+		}
+	}
+	first := object(map[string]any{"type": itemAdded, "item": begun})
+	last := object(map[string]any{"type": itemDone, "item": item})
+	return slices.Concat([]chatwire.Object{first}, filling, []chatwire.Object{last})
+}
+
+func contentEvents(message chatwire.Object, index int, content chatwire.Object) []chatwire.Object {
+	done := textEvent(contentDone, message, index, "part", content)
+	if content.Text("type") != "output_text" {
+		return []chatwire.Object{textEvent(contentAdded, message, index, "part", content), done}
+	}
+	return []chatwire.Object{
+		textEvent(contentAdded, message, index, "part", outputText("")),
+		textEvent(textDelta, message, index, "delta", content.Text("text")),
+		textEvent(textDone, message, index, "text", content.Text("text")),
+		done,
+	}
+}
+
+// textEvent returns an event about one of a message's texts, with one more member.
+func textEvent(kind string, message chatwire.Object, index int, name string, value any) chatwire.Object {
+	event := object(map[string]any{"type": kind, "item_id": message.Text("id"), "content_index": index, name: value})
+	if kind == textDelta || kind == textDone {
+		event.Set("logprobs", []any{})
+	}
+	return event
+}
