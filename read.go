@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,12 +14,13 @@ import (
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/freshstack"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/period"
 	"github.com/visto/visto/internal/receipt"
 	"github.com/visto/visto/internal/store"
 )
 
 // Get returns a proposal that the caller made or may decide on. An
-// administrator gets any.
+// administrator or an auditor gets any.
 func (g *Gate) Get(ctx context.Context, by approval.Principal, id string) (approval.Proposal, error) {
 	p, err := g.current(ctx, by, id)
 	if err != nil {
@@ -110,13 +112,13 @@ func (g *Gate) list(ctx context.Context, by approval.Principal, filter approval.
 	if err := checkFilter(filter); err != nil {
 		return approval.Page{}, err
 	}
-	after, err := strconv.ParseInt(cmp.Or(filter.Cursor, "0"), 10, 64)
+	after, extent, err := parseCursor(filter.Cursor)
 	if err != nil {
 		return approval.Page{}, approval.ErrInvalidRequest.Errorf(
 			"the cursor must be the next_cursor of an earlier page")
 	}
 	filter.Limit = cmp.Or(filter.Limit, defaultPage)
-	query := store.Query{Caller: by, Filter: filter, After: after}
+	query := store.Query{Caller: by, Filter: filter, After: after, Extent: extent}
 	hasDeadline := filter.State.Open() && filter.State != approval.Unknown
 	if !g.recordSomeOverdue(ctx) && hasDeadline {
 		// The rest are left to the sweep. They are no longer in this state, although their rows still say so.
@@ -141,9 +143,29 @@ func (g *Gate) list(ctx context.Context, by approval.Principal, filter approval.
 		page.Items = append(page.Items, g.view(p))
 	}
 	if listing.Next != 0 {
-		page.NextCursor = strconv.FormatInt(listing.Next, 10)
+		page.NextCursor = formatCursor(listing.Next, listing.Extent)
 	}
 	return page, nil
+}
+
+// periodCursor is the cursor of a listing that has a period. It carries the extent along, which is slow to find.
+// That gives no access: every page is still held to the filter and to what the caller may see.
+const periodCursor = "%d_%d_%d_%d"
+
+func formatCursor(after int64, extent store.Extent) string {
+	if extent.Last == 0 {
+		return strconv.FormatInt(after, 10)
+	}
+	return fmt.Sprintf(periodCursor, after, extent.First, extent.Last, extent.Total)
+}
+
+func parseCursor(cursor string) (after int64, extent store.Extent, err error) {
+	if !strings.Contains(cursor, "_") {
+		after, err = strconv.ParseInt(cmp.Or(cursor, "0"), 10, 64)
+		return after, extent, err
+	}
+	_, err = fmt.Sscanf(cursor, periodCursor, &after, &extent.First, &extent.Last, &extent.Total)
+	return after, extent, err
 }
 
 // overduePerListing bounds the work that a listing does for the sweep.
@@ -203,7 +225,33 @@ func checkFilter(filter approval.Filter) error {
 	if err := checkLabel("batch", filter.Batch); err != nil {
 		return err
 	}
+	if err := checkLabel("proposer", filter.Proposer); err != nil {
+		return err
+	}
+	if err := period.Check(filter.From, filter.To); err != nil {
+		return err
+	}
 	return checkLabel("search", filter.Search)
+}
+
+// Summarize reports on the proposals that were made at from or later, and
+// before to. A zero time leaves that end open, and an empty action means all.
+// It is for administrators and auditors.
+func (g *Gate) Summarize(
+	ctx context.Context, by approval.Principal, from, to time.Time, action string,
+) (approval.Summary, error) {
+	if err := g.checkCaller(by); err != nil {
+		return approval.Summary{}, err
+	}
+	if !lifecycle.SeesAll(by) {
+		return approval.Summary{}, approval.ErrForbidden.Errorf("only an administrator or an auditor may see reports")
+	}
+	if err := checkFilter(approval.Filter{Action: action, From: from, To: to}); err != nil {
+		return approval.Summary{}, err
+	}
+	g.recordSomeOverdue(ctx)
+	summary, err := g.store.Summary(ctx, from, to, action)
+	return summary, g.explain(ctx, err)
 }
 
 // Feed returns the next notices of the proposals that the caller may see. It is

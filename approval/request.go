@@ -3,6 +3,7 @@ package approval
 import (
 	"encoding/json"
 	"fmt"
+	"time"
 )
 
 // Kind tells people from programs.
@@ -25,6 +26,9 @@ type Principal struct {
 	Groups []string `json:"groups,omitempty"`
 	// Admin lets a person see and cancel every proposal. It gives no right to decide.
 	Admin bool `json:"admin,omitzero"`
+	// Auditor lets a person see every proposal and the reports, and gives no other right. An auditor who has no group
+	// and is no administrator can neither propose nor decide, not even where any person may.
+	Auditor bool `json:"auditor,omitzero"`
 	// Actions, if any, are the only ones that the caller may propose.
 	Actions []string `json:"actions,omitempty"`
 }
@@ -132,6 +136,10 @@ type Filter struct {
 	Action string
 	Scope  string
 	Batch  string
+	// Proposer is the name of an agent or a person.
+	Proposer string
+	// From and To keep the proposals that were made at From or later, and before To.
+	From, To time.Time
 	// Search has words that must all occur in the id, action, proposer, scope,
 	// reason or arguments, whatever their case and accents.
 	Search string

@@ -85,16 +85,38 @@ func (c *Client) List(ctx context.Context, filter approval.Filter) (approval.Pag
 		"action":       {filter.Action},
 		"scope":        {filter.Scope},
 		"batch":        {filter.Batch},
+		"proposer":     {filter.Proposer},
+		"from":         {formatTime(filter.From)},
+		"to":           {formatTime(filter.To)},
 		"search":       {filter.Search},
 		"for_me":       {strconv.FormatBool(filter.ForMe)},
 		"newest_first": {strconv.FormatBool(filter.NewestFirst)},
 		"cursor":       {filter.Cursor},
 	}
-	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
 	if filter.Limit != 0 {
 		query.Set("limit", strconv.Itoa(filter.Limit))
 	}
-	return fetch[approval.Page](ctx, c, call{path: "/v1/proposals?" + query.Encode()})
+	return fetch[approval.Page](ctx, c, call{path: "/v1/proposals?" + encodeGiven(query)})
+}
+
+// Summarize reports on the proposals that were made at from or later, and before to. A zero time leaves that end open,
+// and an empty action means all. It is for administrators and auditors.
+func (c *Client) Summarize(ctx context.Context, from, to time.Time, action string) (approval.Summary, error) {
+	query := url.Values{"from": {formatTime(from)}, "to": {formatTime(to)}, "action": {action}}
+	return fetch[approval.Summary](ctx, c, call{path: "/v1/report?" + encodeGiven(query)})
+}
+
+func formatTime(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.RFC3339Nano)
+}
+
+// encodeGiven leaves out the parameters that are empty.
+func encodeGiven(query url.Values) string {
+	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
+	return query.Encode()
 }
 
 // Feed returns the next notices of the proposals that the caller may see. Pass the Next of the last feed as after, and

@@ -52,7 +52,7 @@ type route struct {
 }
 
 var listParameters = []string{
-	"state", "action", "scope", "batch", "search", "for_me", "newest_first", "limit", "cursor",
+	"state", "action", "scope", "batch", "proposer", "from", "to", "search", "for_me", "newest_first", "limit", "cursor",
 }
 
 func (a *api) routes() []route {
@@ -81,6 +81,7 @@ func (a *api) routes() []route {
 		{method: post, path: proposal + "/result", serve: a.report},
 		{method: post, path: proposal + "/resolution", serve: a.resolve},
 		{method: get, path: "/v1/events", parameters: []string{"after", "wait", "limit"}, serve: a.feed},
+		{method: get, path: "/v1/report", parameters: []string{"from", "to", "action"}, serve: a.summary},
 		{method: post, path: "/v1/cancel", serve: a.cancelAll},
 		{method: get, path: "/v1/pause", serve: a.pauses},
 		{method: post, path: "/v1/pause", serve: changePauses(a.gate.Pause)},

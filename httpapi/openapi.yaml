@@ -4,7 +4,7 @@ info:
   version: "1"
   description: >-
     A human-approval gate for actions that a language model proposes. An agent sees its own proposals,
-    a person also those that they may decide, and an administrator all. Unknown fields and parameters
+    a person also those that they may decide, and an administrator or an auditor all. Unknown fields and parameters
     in a request are refused; replies may gain fields.
 security: [{token: []}]
 
@@ -91,6 +91,9 @@ paths:
         - {name: action, in: query, schema: {type: string}}
         - {name: scope, in: query, schema: {type: string}}
         - {name: batch, in: query, schema: {type: string}}
+        - {name: proposer, in: query, description: The name of an agent or a person., schema: {type: string}}
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
         - {name: search, in: query, description: "Words in the id, action, proposer, scope, reason or arguments.", schema: {type: string}}
         - {name: for_me, in: query, description: Only those on which the caller could act as an approver., schema: {type: boolean}}
         - {name: newest_first, in: query, schema: {type: boolean}}
@@ -106,7 +109,7 @@ paths:
                 required: [items, total]
                 properties:
                   items: {type: array, items: {$ref: "#/components/schemas/Proposal"}}
-                  total: {type: integer, description: On all pages.}
+                  total: {type: integer, description: "On all pages. With from or to, it is as the first page found it."}
                   next_cursor: {type: string, description: Absent on the last page only. A page of large proposals ends before the limit.}
         default: {$ref: "#/components/responses/Problem"}
   /v1/proposals/{id}:
@@ -296,6 +299,17 @@ paths:
                   items: {type: array, items: {$ref: "#/components/schemas/Notice"}}
                   next: {type: integer, description: What to pass as after.}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/report:
+    get:
+      operationId: summarize
+      summary: Report on the proposals that were made in a period, as they now stand (administrator, auditor)
+      parameters:
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
+        - {name: action, in: query, schema: {type: string}}
+      responses:
+        "200": {description: The report., content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/cancel:
     post:
       operationId: cancelAll
@@ -349,6 +363,9 @@ paths:
 components:
   securitySchemes:
     token: {type: http, scheme: bearer}
+  parameters:
+    From: {name: from, in: query, description: "Made at this RFC 3339 time or later, or on this date in UTC or later.", schema: {type: string, example: "2026-03-01"}}
+    To: {name: to, in: query, description: "Made before this RFC 3339 time, or on this date in UTC or earlier.", schema: {type: string, example: "2026-03-31"}}
   responses:
     Status:
       description: It is.
@@ -413,6 +430,44 @@ components:
       type: object
       required: [by, at]
       properties: {action: {type: string, description: Absent for all.}, by: {type: string}, at: {$ref: "#/components/schemas/Time"}}
+    Counts: {type: object, additionalProperties: {type: integer}}
+    Tally:
+      type: object
+      required: [name, proposals, outcomes, waits, mean_wait_seconds]
+      properties:
+        name: {type: string, description: "The date in UTC, the action or the approver."}
+        proposals: {type: integer}
+        states: {$ref: "#/components/schemas/Counts"}
+        outcomes: {$ref: "#/components/schemas/Counts"}
+        waits: {$ref: "#/components/schemas/Counts"}
+        mean_wait_seconds: {type: number}
+    Summary:
+      type: object
+      description: >-
+        states has a count for each state. outcomes counts each proposal as approved, edited, rejected, expired,
+        canceled, waiting or unasked. waits counts each decision under the first of 1m, 5m, 15m, 1h, 4h, 24h and 72h
+        within which it followed the proposal, or else under longer.
+      required: [proposals, states, outcomes, waits, mean_wait_seconds, days, actions, approvers, budgets]
+      properties:
+        proposals: {type: integer}
+        states: {$ref: "#/components/schemas/Counts"}
+        outcomes: {$ref: "#/components/schemas/Counts"}
+        waits: {$ref: "#/components/schemas/Counts"}
+        mean_wait_seconds: {type: number}
+        days: {type: array, items: {$ref: "#/components/schemas/Tally"}}
+        actions: {type: array, items: {$ref: "#/components/schemas/Tally"}}
+        approvers: {type: array, items: {$ref: "#/components/schemas/Tally"}}
+        budgets:
+          type: array
+          items:
+            type: object
+            required: [name, proposals, over, amount, succeeded]
+            properties:
+              name: {type: string}
+              proposals: {type: integer}
+              over: {type: integer, description: How many passed the limit.}
+              amount: {type: string, description: "What they have not given back, as an exact decimal."}
+              succeeded: {type: string, description: The part of it that is known to have taken effect.}
     Principal:
       type: object
       required: [kind, name]
@@ -422,6 +477,7 @@ components:
         method: {type: string}
         groups: {$ref: "#/components/schemas/Names"}
         admin: {type: boolean}
+        auditor: {type: boolean}
         actions: {$ref: "#/components/schemas/Names"}
     Action:
       type: object

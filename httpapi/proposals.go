@@ -13,6 +13,7 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/freshstack"
+	"github.com/visto/visto/internal/period"
 )
 
 const longestWait = time.Minute
@@ -41,11 +42,12 @@ func (a *api) propose(r *http.Request, by approval.Principal) (any, error) {
 
 func (a *api) list(r *http.Request, by approval.Principal) (any, error) {
 	query := r.URL.Query()
-	// An empty label usually comes from an unset variable, and would list every customer's proposals.
-	for _, name := range []string{"scope", "batch"} {
-		if query.Has(name) && query.Get(name) == "" {
-			return nil, invalid(name + " is empty: give one, or leave the parameter out")
-		}
+	if err := checkNotEmpty(query, "scope", "batch", "proposer", "from", "to"); err != nil {
+		return nil, err
+	}
+	from, to, err := period.Parse(query.Get("from"), query.Get("to"))
+	if err != nil {
+		return nil, err
 	}
 	forMe, err := boolParameter(query, "for_me")
 	if err != nil {
@@ -60,12 +62,37 @@ func (a *api) list(r *http.Request, by approval.Principal) (any, error) {
 		Action:      query.Get("action"),
 		Scope:       query.Get("scope"),
 		Batch:       query.Get("batch"),
+		Proposer:    query.Get("proposer"),
+		From:        from,
+		To:          to,
 		Search:      query.Get("search"),
 		ForMe:       forMe,
 		NewestFirst: newestFirst,
 		Limit:       limitParameter(query),
 		Cursor:      query.Get("cursor"),
 	})
+}
+
+func (a *api) summary(r *http.Request, by approval.Principal) (any, error) {
+	query := r.URL.Query()
+	if err := checkNotEmpty(query, "from", "to"); err != nil {
+		return nil, err
+	}
+	from, to, err := period.Parse(query.Get("from"), query.Get("to"))
+	if err != nil {
+		return nil, err
+	}
+	return a.gate.Summarize(r.Context(), by, from, to, query.Get("action"))
+}
+
+// checkNotEmpty refuses an empty filter. That usually comes from an unset variable, and would match everything.
+func checkNotEmpty(query url.Values, names ...string) error {
+	for _, name := range names {
+		if query.Has(name) && query.Get(name) == "" {
+			return invalid(name + " is empty: give one, or leave the parameter out")
+		}
+	}
+	return nil
 }
 
 func boolParameter(query url.Values, name string) (bool, error) {

@@ -67,6 +67,7 @@ func TestEveryRouteForEveryCaller(t *testing.T) {
 		{"GET /v1/me", "401 200 200 200 200 200 401 200", "", ""},
 		{"GET /v1/actions", "401 200 200 200 200 200 401 200", "", ""},
 		{"POST /v1/proposals", "401 201 403 201 201 201 401 201", "", `{"action":"refund","arguments":{}}`},
+		{"GET /v1/report", "401 403 403 403 403 403 401 200", "", ""},
 		{"GET /v1/proposals", "401 200 200 200 200 200 401 200", "", ""},
 		{"GET" + one, "401 200 404 200 404 200 401 200", approval.Pending, ""},
 		{"GET" + one + "/events", "401 200 404 200 404 200 401 200", approval.Running, ""},

@@ -103,9 +103,10 @@ func (c accountCommands) setCommand(short string, change func(*identity.Account)
 
 // personFlags are those of `user add` and `user set`.
 type personFlags struct {
-	groups []string
-	admin  bool
-	email  string
+	groups  []string
+	admin   bool
+	auditor bool
+	email   string
 }
 
 func (c accountCommands) addPersonFlags(command *cobra.Command, person *personFlags) {
@@ -114,6 +115,8 @@ func (c accountCommands) addPersonFlags(command *cobra.Command, person *personFl
 	flags.StringVar(&person.email, "email", "",
 		"the `address` for notices, in the language of --lang (default the name, if it is an address)")
 	flags.BoolVar(&person.admin, "admin", false, "let them manage accounts, and see and cancel every proposal")
+	flags.BoolVar(&person.auditor, "auditor", false,
+		"let them see every proposal and the reports; without a group, they can do nothing else")
 	command.PostRun = func(*cobra.Command, []string) { c.warnOfUnused("group", person.groups, groupsOf) }
 }
 
@@ -125,6 +128,7 @@ func (c accountCommands) addPersonCommand() *cobra.Command {
 			Name:     ref.Name,
 			Groups:   person.groups,
 			Admin:    person.admin,
+			Auditor:  person.auditor,
 			Email:    person.email,
 			Language: lang.Match(c.flags.language),
 		}
@@ -144,12 +148,15 @@ func (c accountCommands) addPersonCommand() *cobra.Command {
 func (c accountCommands) setPersonCommand() *cobra.Command {
 	var person personFlags
 	var command *cobra.Command
-	command = c.setCommand("Replace a person's groups, or make them an administrator", func(account *identity.Account) {
+	command = c.setCommand("Replace a person's groups, role or email", func(account *identity.Account) {
 		if command.Flags().Changed("group") {
 			account.Groups = person.groups
 		}
 		if command.Flags().Changed("admin") {
 			account.Admin = person.admin
+		}
+		if command.Flags().Changed("auditor") {
+			account.Auditor = person.auditor
 		}
 		if command.Flags().Changed("email") {
 			account.Email = person.email
@@ -160,8 +167,8 @@ func (c accountCommands) setPersonCommand() *cobra.Command {
   visto user set approver-1 --group "" --admin=false`
 	c.addPersonFlags(command, &person)
 	command.PreRunE = func(*cobra.Command, []string) error {
-		if !slices.ContainsFunc([]string{"group", "admin", "email", "lang"}, command.Flags().Changed) {
-			return usageError("say what to change, with --group, --admin, --email or --lang")
+		if !slices.ContainsFunc([]string{"group", "admin", "auditor", "email", "lang"}, command.Flags().Changed) {
+			return usageError("say what to change, with --group, --admin, --auditor, --email or --lang")
 		}
 		return nil
 	}
@@ -384,6 +391,8 @@ func (c accountCommands) printAccounts(accounts []listedAccount) error {
 			status = "disabled"
 		} else if account.Admin {
 			status = "administrator"
+		} else if account.Auditor {
+			status = "auditor"
 		}
 		var tokens []string
 		for _, token := range account.Tokens {

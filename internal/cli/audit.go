@@ -21,6 +21,7 @@ import (
 	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/receipt"
 	"github.com/visto/visto/internal/secret"
+	"github.com/visto/visto/internal/spreadsheet"
 	"github.com/visto/visto/internal/terminal"
 	"github.com/visto/visto/internal/textfile"
 	"github.com/visto/visto/internal/visible"
@@ -124,7 +125,7 @@ func writeCSV(out io.Writer, log records) error {
 			r.Digest, string(r.State), r.Actor, string(r.ActorKind), r.Method, string(r.Details), r.Hash,
 		}
 		for i, cell := range cells {
-			cells[i] = spreadsheetText(cell)
+			cells[i] = spreadsheet.Safe(cell)
 		}
 		if err := table.Write(cells); err != nil {
 			return err
@@ -132,17 +133,6 @@ func writeCSV(out io.Writer, log records) error {
 	}
 	table.Flush()
 	return table.Error()
-}
-
-// spreadsheetText keeps a cell from being run as a formula. Where the list
-// separator is a semicolon, as in Spain and Brazil, one inside a cell would
-// start another, so it is escaped the way JSON escapes it.
-func spreadsheetText(cell string) string {
-	cell = strings.ReplaceAll(visible.Line(cell), ";", `\u003b`)
-	if strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0 {
-		return "'" + cell
-	}
-	return cell
 }
 
 func (a *app) verifyLogCommand() *cobra.Command {

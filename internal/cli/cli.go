@@ -154,7 +154,8 @@ func (a *app) rootCommand() *cobra.Command {
 	addSection(root, "Use a service:",
 		a.loginCommand(), a.logoutCommand(), a.reviewCommand(), a.listCommand(), a.showCommand(),
 		a.approveCommand(), a.rejectCommand(), a.reviseCommand(), a.resolveCommand(), a.proposeCommand(),
-		a.cancelCommand(), a.pauseCommand(), a.resumeCommand(), a.receiptCommand(), a.mcpCommand())
+		a.cancelCommand(), a.pauseCommand(), a.resumeCommand(), a.receiptCommand(), a.reportCommand(),
+		a.mcpCommand())
 	root.AddCommand(a.versionCommand())
 	addHelpAndCompletion(root)
 	completeFlag(root, "lang", lang.Names...)

@@ -12,6 +12,7 @@ import (
 	"github.com/visto/visto/internal/arguments"
 	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/spreadsheet"
 	"github.com/visto/visto/internal/terminal"
 	"github.com/visto/visto/internal/toolcall"
 	"github.com/visto/visto/internal/visible"
@@ -24,7 +25,7 @@ func (a *app) listCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "list",
 		Short:   "List the proposals that you may see, oldest first",
-		Example: "  visto list --state pending",
+		Example: "  visto list --state pending\n  visto list --from 2026-03-01 --to 2026-03-31 --csv > march.csv",
 		Args:    takes(0, 0),
 	}
 	var filter approval.Filter
@@ -33,6 +34,9 @@ func (a *app) listCommand() *cobra.Command {
 	flags.StringVar(&filter.Action, "action", "", "only those of this `action`")
 	flags.StringVar(&filter.Scope, "scope", "", "only those in this `scope`")
 	flags.StringVar(&filter.Search, "search", "", "only those with these `words` in them")
+	flags.StringVar(&filter.Proposer, "proposer", "", "only those of the agent or person with this `name`")
+	readPeriod := periodFlags(command)
+	asCSV := flags.Bool("csv", false, "print CSV for a spreadsheet, with a column for each argument")
 	limit := flags.Uint16("limit", 0, "at most this `number` (default all)")
 	var states []string
 	for _, state := range lifecycle.States {
@@ -40,10 +44,30 @@ func (a *app) listCommand() *cobra.Command {
 	}
 	completeFlag(command, "state", states...)
 	return a.remoteCommand(command, func(ctx context.Context, r remote, _ []string) error {
-		if r.asJSON {
+		if err := checkNotEmpty(command, "proposer"); err != nil {
+			return err
+		}
+		from, to, err := readPeriod()
+		if err != nil {
+			return err
+		}
+		filter.From, filter.To = from, to
+		switch {
+		case r.asJSON && *asCSV:
+			return usageError("give either --json or --csv")
+		case r.asJSON:
 			return r.listAsJSON(ctx, filter, int(*limit))
+		case *asCSV:
+			return r.listAsCSV(ctx, filter, int(*limit))
 		}
 		return r.listAsTable(ctx, filter, int(*limit))
+	})
+}
+
+func (r remote) listAsCSV(ctx context.Context, filter approval.Filter, limit int) error {
+	return spreadsheet.Proposals(r.stdout, func(use func(approval.Proposal) error) error {
+		_, err := r.listEach(ctx, filter, limit, use)
+		return err
 	})
 }
 

@@ -100,7 +100,7 @@ func errExists(existing Account, wanted approval.Kind) error {
 	return approval.ErrInvalidRequest.Errorf("the %s %s exists already: %s", existing.Kind, existing.Name, advice)
 }
 
-// Change alters an account's groups, actions, email or right to administer.
+// Change alters an account's groups, actions, email, or right to administer or to audit.
 func (d *Directory) Change(ctx context.Context, by approval.Principal, ref Ref, change func(*Account)) error {
 	return d.update(ctx, ref, func(ctx context.Context, tx *store.AccountTx, account Account) error {
 		change(&account)
@@ -242,12 +242,17 @@ func (d *Directory) save(
 			account.LeftAt[group] = tx.Time
 		}
 	}
+	wasApprover := before.Name != "" && !lifecycle.OnlyAudits(before.Principal(""))
+	if wasApprover && lifecycle.OnlyAudits(account.Principal("")) {
+		account.DisabledAt = tx.Time
+	}
 	if err := tx.SaveAccount(ctx, account); err != nil {
 		return err
 	}
 	return logEvent(tx, by, event, account, auditlog.Details{
 		"groups":  account.Groups,
 		"admin":   account.Admin,
+		"auditor": account.Auditor,
 		"actions": account.Actions,
 		"email":   account.Email,
 	})

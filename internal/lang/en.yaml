@@ -127,6 +127,7 @@ refusal.use_provider: That account uses single sign-on.
 refusal.provider_failed: Single sign-on did not complete. Try again; if it goes on, the service's log has the cause.
 refusal.not_admitted: "You could not be let in. Ask an administrator: the service's log says why."
 refusal.admins_only: That page is for administrators.
+refusal.auditors_only: That page is for administrators and auditors.
 refusal.own_account: Another administrator has to disable your account or take away your rights.
 refusal.too_late: Your answer was not recorded, because the proposal had moved on. This is how it stands.
 refusal.denied_by_rule: A rule does not allow that.
@@ -170,6 +171,7 @@ menu.account: Your account
 menu.language: Language
 menu.sign_out: Sign out
 menu.operations: Operations
+menu.reports: Reports
 
 brief.pending: Waiting
 brief.approved: Approved, not started
@@ -200,6 +202,53 @@ history.search: Search
 history.any: Any
 history.filter: Filter
 history.all: Show all
+history.from: From
+history.to: To
+history.utc: A date means that day in UTC.
+history.csv: Download as CSV
+
+outcome.approved: Approved unchanged
+outcome.edited: Edited
+outcome.rejected: Rejected
+outcome.expired: Expired
+outcome.canceled: Canceled
+outcome.waiting: Waiting
+outcome.unasked: Nobody asked
+
+report.show: Show
+report.proposals: Proposals
+report.see_proposals: See these proposals
+report.still_waiting: {one: "{{.Count}} proposal has now been waiting for over 4 hours", other: "{{.Count}} proposals have now been waiting for over 4 hours"}
+report.slow: Waits too long
+report.slow_finding: "{{.Late}} of {{.Total}} ({{.Share}}) took over 4 hours or expired."
+report.none_slow: No action had 1 in 10 of its proposals take over 4 hours or expire.
+report.unchanged: Always approved unchanged
+report.unchanged_finding: "{{.Total}} approved, none edited or rejected. A rule with a budget could save asking."
+report.none_unchanged: No action had 20 or more approvals without an edit or a rejection.
+report.by_action: By action
+report.about_actions: Shares are of the proposals that people decided on or let expire.
+report.by_day: By day (UTC)
+report.about_days: Each proposal counts on the day that it was made, as it stands now.
+report.day: Day
+report.days_in_column: "{{.Number}} days a column"
+report.waits: Time to decision
+report.about_waits: From the proposal to the decision that approved or rejected it, nights and weekends included.
+report.wait: Time
+report.decisions: Decisions
+report.share: Share
+report.mean_wait: Mean wait
+report.wait_of_most: 9 in 10 waited
+report.by_approver: By approver
+report.about_approvers: What each person did, and how long after the proposal. One that took two people counts for both.
+report.approver: Approver
+report.budgets: Budgets
+report.about_budgets: Totals for the whole period and all customers. What ended without effect was given back, and is not in them.
+report.within: Within the limit
+report.over: Over the limit
+report.taken: Amount taken
+report.spent: Of which done
+report.states: How they stand
+report.about_states: An approved proposal can still fail, be withdrawn, or expire before it starts.
 
 page.arguments: Exactly what is proposed
 page.no_arguments: It has no details.
@@ -292,6 +341,7 @@ account.name_hint: Without spaces. An email address will do.
 account.groups: Groups
 account.no_groups: none
 account.admin: Administrator
+account.auditor: Auditor
 account.passkeys: Passkeys
 account.passkeys_hint: For signing in with your fingerprint, face or PIN. Some actions can be approved only with one.
 account.add_passkey: Add a passkey
@@ -309,6 +359,7 @@ people.add_person: Add a person
 people.add_agent: Add an agent
 people.groups_hint: Separated by commas.
 people.admin_hint: "Administrator: manages accounts and sees every proposal"
+people.auditor_hint: "Auditor: sees every proposal and the reports; without a group, can do nothing else"
 people.actions: May propose
 people.actions_hint: Names of actions, separated by commas. Empty means any.
 people.any_action: any action

@@ -127,6 +127,7 @@ refusal.use_provider: Esa cuenta usa inicio de sesión único.
 refusal.provider_failed: El inicio de sesión único no se completó. Inténtalo de nuevo; si persiste, la causa está en el registro del servicio.
 refusal.not_admitted: "No se te pudo dar acceso. Consulta a quien administra: el registro del servicio dice por qué."
 refusal.admins_only: Esa página es para quienes administran.
+refusal.auditors_only: Esa página es para quienes administran o auditan.
 refusal.own_account: Otra persona que administre debe desactivar tu cuenta o quitarte los permisos.
 refusal.too_late: Tu respuesta no se registró, porque la propuesta ya había avanzado. Así está ahora.
 refusal.denied_by_rule: Una regla no lo permite.
@@ -170,6 +171,7 @@ menu.account: Tu cuenta
 menu.language: Idioma
 menu.sign_out: Cerrar sesión
 menu.operations: Operación
+menu.reports: Informes
 
 brief.pending: Pendiente
 brief.approved: Aprobada, sin iniciar
@@ -200,6 +202,53 @@ history.search: Buscar
 history.any: Cualquiera
 history.filter: Filtrar
 history.all: Mostrar todo
+history.from: Desde
+history.to: Hasta
+history.utc: Una fecha se refiere a ese día en UTC.
+history.csv: Descargar en CSV
+
+outcome.approved: Aprobadas sin cambios
+outcome.edited: Editadas
+outcome.rejected: Rechazadas
+outcome.expired: Vencidas
+outcome.canceled: Canceladas
+outcome.waiting: Pendientes
+outcome.unasked: Sin consultar
+
+report.show: Mostrar
+report.proposals: Propuestas
+report.see_proposals: Ver estas propuestas
+report.still_waiting: {one: "{{.Count}} propuesta lleva más de 4 horas esperando", many: "{{.Count}} propuestas llevan más de 4 horas esperando", other: "{{.Count}} propuestas llevan más de 4 horas esperando"}
+report.slow: Espera demasiado
+report.slow_finding: "{{.Late}} de {{.Total}} ({{.Share}}) tardaron más de 4 horas o vencieron."
+report.none_slow: En ninguna acción 1 de cada 10 propuestas tardó más de 4 horas o venció.
+report.unchanged: Siempre se aprueba sin cambios
+report.unchanged_finding: "{{.Total}} aprobadas, ninguna editada ni rechazada. Una regla con un presupuesto evitaría consultar."
+report.none_unchanged: Ninguna acción tuvo 20 aprobaciones o más sin una edición ni un rechazo.
+report.by_action: Por acción
+report.about_actions: Los porcentajes son de las propuestas que alguien decidió o que vencieron sin decisión.
+report.by_day: Por día (UTC)
+report.about_days: Cada propuesta cuenta en el día en que se hizo, tal como está ahora.
+report.day: Día
+report.days_in_column: "{{.Number}} días por columna"
+report.waits: Tiempo hasta la decisión
+report.about_waits: Desde la propuesta hasta la decisión que la aprobó o rechazó, con noches y fines de semana.
+report.wait: Tiempo
+report.decisions: Decisiones
+report.share: Porcentaje
+report.mean_wait: Espera media
+report.wait_of_most: 9 de 10 esperaron
+report.by_approver: Por persona
+report.about_approvers: Qué hizo cada persona, y cuánto después de la propuesta. Si intervinieron dos, cuenta para ambas.
+report.approver: Persona
+report.budgets: Presupuestos
+report.about_budgets: Totales de todo el período y de todos los clientes. Lo que terminó sin efecto se devolvió y no se incluye.
+report.within: Dentro del límite
+report.over: Sobre el límite
+report.taken: Total comprometido
+report.spent: Ya ejecutado
+report.states: Cómo están
+report.about_states: Una propuesta aprobada aún puede fallar, ser retirada o vencer antes de iniciarse.
 
 page.arguments: Exactamente lo que se propone
 page.no_arguments: No tiene datos.
@@ -292,6 +341,7 @@ account.name_hint: Sin espacios. Puede ser un correo electrónico.
 account.groups: Grupos
 account.no_groups: ninguno
 account.admin: Admin.
+account.auditor: Auditoría
 account.passkeys: Llaves de acceso
 account.passkeys_hint: Para entrar con tu huella, rostro o PIN. Algunas acciones solo se aprueban con una.
 account.add_passkey: Añadir una llave de acceso
@@ -309,6 +359,7 @@ people.add_person: Añadir una persona
 people.add_agent: Añadir un agente
 people.groups_hint: Separados por comas.
 people.admin_hint: "Administra: gestiona cuentas y ve todas las propuestas"
+people.auditor_hint: "Audita: ve todas las propuestas y los informes; sin un grupo, no puede hacer nada más"
 people.actions: Puede proponer
 people.actions_hint: Nombres de acciones, separados por comas. Si queda vacío, cualquiera.
 people.any_action: cualquier acción

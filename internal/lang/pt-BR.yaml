@@ -127,6 +127,7 @@ refusal.use_provider: Essa conta usa login único.
 refusal.provider_failed: O login único não foi concluído. Tente de novo; se continuar, a causa está no log do serviço.
 refusal.not_admitted: "Não foi possível liberar seu acesso. Fale com quem administra: o log do serviço diz por quê."
 refusal.admins_only: Essa página é para quem administra.
+refusal.auditors_only: Essa página é para quem administra ou audita.
 refusal.own_account: Outra pessoa que administre precisa desativar sua conta ou retirar suas permissões.
 refusal.too_late: Sua resposta não foi registrada, porque a proposta já tinha avançado. Ela está assim agora.
 refusal.denied_by_rule: Uma regra não permite isso.
@@ -170,6 +171,7 @@ menu.account: Sua conta
 menu.language: Idioma
 menu.sign_out: Sair
 menu.operations: Operação
+menu.reports: Relatórios
 
 brief.pending: Pendente
 brief.approved: Aprovada, não iniciada
@@ -200,6 +202,53 @@ history.search: Buscar
 history.any: Qualquer
 history.filter: Filtrar
 history.all: Mostrar tudo
+history.from: De
+history.to: Até
+history.utc: Uma data se refere a esse dia em UTC.
+history.csv: Baixar em CSV
+
+outcome.approved: Aprovadas sem alteração
+outcome.edited: Editadas
+outcome.rejected: Rejeitadas
+outcome.expired: Expiradas
+outcome.canceled: Canceladas
+outcome.waiting: Pendentes
+outcome.unasked: Sem consulta
+
+report.show: Mostrar
+report.proposals: Propostas
+report.see_proposals: Ver estas propostas
+report.still_waiting: {one: "{{.Count}} proposta está esperando há mais de 4 horas", many: "{{.Count}} propostas estão esperando há mais de 4 horas", other: "{{.Count}} propostas estão esperando há mais de 4 horas"}
+report.slow: Espera demais
+report.slow_finding: "{{.Late}} de {{.Total}} ({{.Share}}) levaram mais de 4 horas ou expiraram."
+report.none_slow: Em nenhuma ação 1 em cada 10 propostas levou mais de 4 horas ou expirou.
+report.unchanged: Sempre aprovado sem alteração
+report.unchanged_finding: "{{.Total}} aprovadas, nenhuma editada ou rejeitada. Uma regra com um orçamento evitaria a consulta."
+report.none_unchanged: Nenhuma ação teve 20 aprovações ou mais sem uma edição ou rejeição.
+report.by_action: Por ação
+report.about_actions: As porcentagens são das propostas que alguém decidiu ou que expiraram sem decisão.
+report.by_day: Por dia (UTC)
+report.about_days: Cada proposta conta no dia em que foi feita, como está agora.
+report.day: Dia
+report.days_in_column: "{{.Number}} dias por coluna"
+report.waits: Tempo até a decisão
+report.about_waits: Da proposta até a decisão que a aprovou ou rejeitou, incluindo noites e fins de semana.
+report.wait: Tempo
+report.decisions: Decisões
+report.share: Porcentagem
+report.mean_wait: Espera média
+report.wait_of_most: 9 em 10 esperaram
+report.by_approver: Por pessoa
+report.about_approvers: O que cada pessoa fez, e quanto tempo depois da proposta. Se duas participaram, conta para ambas.
+report.approver: Pessoa
+report.budgets: Orçamentos
+report.about_budgets: Totais de todo o período e de todos os clientes. O que terminou sem efeito foi devolvido e não entra.
+report.within: Dentro do limite
+report.over: Acima do limite
+report.taken: Total comprometido
+report.spent: Já executado
+report.states: Como estão
+report.about_states: Uma proposta aprovada ainda pode falhar, ser retirada ou expirar antes de começar.
 
 page.arguments: Exatamente o que é proposto
 page.no_arguments: Não há dados.
@@ -292,6 +341,7 @@ account.name_hint: Sem espaços. Pode ser um e-mail.
 account.groups: Grupos
 account.no_groups: nenhum
 account.admin: Admin.
+account.auditor: Auditoria
 account.passkeys: Chaves de acesso
 account.passkeys_hint: Para entrar com sua digital, rosto ou PIN. Algumas ações só podem ser aprovadas com uma.
 account.add_passkey: Adicionar uma chave de acesso
@@ -309,6 +359,7 @@ people.add_person: Adicionar uma pessoa
 people.add_agent: Adicionar um agente
 people.groups_hint: Separados por vírgulas.
 people.admin_hint: "Administra: gerencia contas e vê todas as propostas"
+people.auditor_hint: "Audita: vê todas as propostas e os relatórios; sem um grupo, não pode fazer mais nada"
 people.actions: Pode propor
 people.actions_hint: Nomes de ações, separados por vírgulas. Se ficar vazio, qualquer uma.
 people.any_action: qualquer ação

@@ -24,7 +24,7 @@ func ErrNotFound() error {
 // VisibleTo reports whether the caller may see the proposal. The store's
 // listing has the same rule in SQL.
 func (p Proposal) VisibleTo(caller approval.Principal) bool {
-	return p.proposedBy(caller) || inAudience(p.Groups, caller) || IsAdmin(caller)
+	return p.proposedBy(caller) || inAudience(p.Groups, caller) || SeesAll(caller)
 }
 
 // IsAdmin reports whether the caller administers, which only a person can.
@@ -32,8 +32,22 @@ func IsAdmin(caller approval.Principal) bool {
 	return caller.Kind == approval.KindPerson && caller.Admin
 }
 
+// SeesAll reports whether the caller may see every proposal, and the reports.
+func SeesAll(caller approval.Principal) bool {
+	return caller.Kind == approval.KindPerson && (caller.Admin || caller.Auditor)
+}
+
+// OnlyAudits reports whether the caller is there only to look. Such a person lacks even the rights that any other
+// person has, since otherwise an account that was made for an audit could approve actions and start them.
+func OnlyAudits(caller approval.Principal) bool {
+	return caller.Auditor && !caller.Admin && len(caller.Groups) == 0
+}
+
 // MayPropose reports whether the caller's own limits admit the action.
 func MayPropose(caller approval.Principal, action string) bool {
+	if OnlyAudits(caller) {
+		return false
+	}
 	return len(caller.Actions) == 0 || slices.Contains(caller.Actions, action)
 }
 
@@ -53,8 +67,12 @@ func (p Proposal) proposedBy(caller approval.Principal) bool {
 	return caller.Kind == p.ProposerKind && caller.Name == p.Proposer
 }
 
-// inAudience reports whether the caller is a person in one of the groups. Without groups, any person is.
+// inAudience reports whether the caller is a person in one of the groups. Without groups, any person is, except one
+// who only audits.
 func inAudience(groups []string, caller approval.Principal) bool {
+	if OnlyAudits(caller) {
+		return false
+	}
 	inGroup := func(group string) bool { return slices.Contains(caller.Groups, group) }
 	return caller.Kind == approval.KindPerson && (len(groups) == 0 || slices.ContainsFunc(groups, inGroup))
 }
@@ -131,6 +149,8 @@ func (s *step) checkApprover(caller approval.Principal) error {
 		return s.forbid(caller, "only a person decides, never an agent")
 	case samePerson(caller.Name, s.Proposer):
 		return s.forbid(caller, "nobody decides on their own proposal: ask someone else, or cancel it")
+	case OnlyAudits(caller):
+		return s.forbid(caller, "an auditor who is in no group sees proposals, and decides on none")
 	case !inAudience(s.Groups, caller):
 		return s.forbid(caller, "only members of "+strings.Join(s.Groups, " or ")+" decide on this action")
 	case caller.Method == MethodTerminal && s.Process != s.world.Process:

@@ -14,6 +14,7 @@ import (
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/period"
 	"github.com/visto/visto/internal/present"
 	"github.com/visto/visto/internal/schema"
 	"github.com/visto/visto/internal/web"
@@ -54,12 +55,14 @@ type pages struct {
 	gate   *visto.Gate
 	shapes map[string]schema.Shape // by the action's name
 
-	queuePage, historyPage, proposalPage, editPage, operationsPage web.Page
+	queuePage, historyPage, proposalPage, editPage, operationsPage, reportPage web.Page
 }
 
 // Mount adds the pages to a site.
 func Mount(site *web.Site, gate *visto.Gate, service Service) {
-	page := func(name string) web.Page { return site.Page(files, "pages/parts.html", "pages/"+name+".html") }
+	page := func(name string) web.Page {
+		return site.Page(files, "pages/parts.html", "pages/filters.html", "pages/"+name+".html")
+	}
 	p := &pages{
 		Service:        service,
 		gate:           gate,
@@ -69,6 +72,7 @@ func Mount(site *web.Site, gate *visto.Gate, service Service) {
 		proposalPage:   page("proposal"),
 		editPage:       page("edit"),
 		operationsPage: page("operations"),
+		reportPage:     page("report"),
 	}
 	for _, action := range gate.Actions(approval.Principal{}) {
 		// The gate has compiled this schema already. If it failed here, only the labels would be missing.
@@ -77,6 +81,8 @@ func Mount(site *web.Site, gate *visto.Gate, service Service) {
 	}
 	site.Handle("GET /{$}", p.showQueue)
 	site.Handle("GET /history", p.showHistory)
+	site.Handle("GET /history.csv", p.sendCSV)
+	site.Handle("GET /reports", p.showReport)
 	site.Handle("GET /operations", p.showOperations)
 	site.Handle("POST /operations", p.pauseOrResume)
 	site.Handle("GET /proposals/{id}", p.showProposal)
@@ -89,6 +95,15 @@ func Mount(site *web.Site, gate *visto.Gate, service Service) {
 }
 
 func (p *pages) actionNames() []string { return slices.Sorted(maps.Keys(p.shapes)) }
+
+// actionChoices includes the action that was asked for, which may no longer be listed.
+func (p *pages) actionChoices(asked string) []string {
+	names := p.actionNames()
+	if asked != "" && !slices.Contains(names, asked) {
+		names = append(names, asked)
+	}
+	return names
+}
 
 // A listing is one page of a list.
 type listing struct {
@@ -165,15 +180,27 @@ func (p *pages) showQueue(r *web.Request) error {
 	})
 }
 
+// filterInQuery returns the rest of the filter even if the period is wrong.
+func filterInQuery(r *web.Request) (approval.Filter, error) {
+	from, to, err := period.Parse(r.Query("from"), r.Query("to"))
+	return approval.Filter{
+		State:    approval.State(r.Query("state")),
+		Action:   r.Query("action"),
+		Scope:    r.Query("scope"),
+		Search:   strings.Join(strings.Fields(r.Query("search")), " "),
+		Proposer: r.Query("proposer"),
+		From:     from,
+		To:       to,
+	}, err
+}
+
 func (p *pages) showHistory(r *web.Request) error {
-	filter := approval.Filter{
-		State:       approval.State(r.Query("state")),
-		Action:      r.Query("action"),
-		Scope:       r.Query("scope"),
-		Search:      strings.Join(strings.Fields(r.Query("search")), " "),
-		NewestFirst: true,
+	var found listing
+	filter, err := filterInQuery(r)
+	if err == nil {
+		filter.NewestFirst = true
+		found, err = p.list(r, filter, "before")
 	}
-	found, err := p.list(r, filter, "before")
 	if err != nil {
 		r.Refuse(err) // The form is still shown, so that the filter can be corrected.
 	}
@@ -181,8 +208,12 @@ func (p *pages) showHistory(r *web.Request) error {
 		"Found":   found,
 		"Failed":  err != nil,
 		"Filter":  filter,
+		"From":    r.Query("from"),
+		"To":      r.Query("to"),
 		"States":  lifecycle.States,
-		"Actions": p.actionNames(),
+		"Action":  filter.Action,
+		"Actions": p.actionChoices(filter.Action),
+		"CSV":     r.Site.URL("/history.csv?" + r.HTTP.URL.Query().Encode()),
 	})
 }
 

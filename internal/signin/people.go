@@ -84,11 +84,12 @@ func accountInForm(r *web.Request) identity.Account {
 		return identity.Account{Kind: approval.KindAgent, Name: name, Actions: splitAtCommas(r.Field("actions"))}
 	}
 	return identity.Account{
-		Kind:   approval.KindPerson,
-		Name:   name,
-		Groups: splitAtCommas(r.Field("groups")),
-		Admin:  r.Field("admin") != "",
-		Email:  r.Field("email"),
+		Kind:    approval.KindPerson,
+		Name:    name,
+		Groups:  splitAtCommas(r.Field("groups")),
+		Admin:   r.Field("admin") != "",
+		Auditor: r.Field("auditor") != "",
+		Email:   r.Field("email"),
 	}
 }
 
@@ -127,6 +128,7 @@ func (p *pages) changePeople(r *web.Request) (outcome, error) {
 		err = p.directory.Change(ctx, r.Person, ref, func(account *identity.Account) {
 			account.Groups = typed.Groups
 			account.Admin = typed.Admin
+			account.Auditor = typed.Auditor
 			account.Actions = typed.Actions
 			account.Email = typed.Email
 		})

@@ -24,12 +24,14 @@ type Account struct {
 	Name      string        `json:"name"`
 	Groups    []string      `json:"groups,omitempty"`
 	Admin     bool          `json:"admin,omitzero"`
+	Auditor   bool          `json:"auditor,omitzero"`
 	Actions   []string      `json:"actions,omitempty"`
 	Email     string        `json:"email,omitempty"`
 	Language  string        `json:"language,omitempty"`
 	CreatedAt time.Time     `json:"created_at"`
 	Disabled  bool          `json:"disabled,omitzero"`
-	// DisabledAt stays when the account is enabled again, so that earlier approvals stay void.
+	// DisabledAt stays when the account is enabled again, so that earlier approvals stay void. It is also set when a
+	// person is left with no right but an auditor's.
 	DisabledAt time.Time `json:"disabled_at,omitzero"`
 	// LeftAt does the same for each group that the person has been taken out of.
 	LeftAt map[string]time.Time `json:"left_at,omitempty"`
@@ -46,6 +48,7 @@ func (a Account) Principal(method string) approval.Principal {
 		Method:  method,
 		Groups:  a.Groups,
 		Admin:   a.Admin,
+		Auditor: a.Auditor,
 		Actions: a.Actions,
 	}
 }

@@ -20,6 +20,8 @@ type Query struct {
 	approval.Filter
 	// After is the Next of the page before, or zero.
 	After int64
+	// Extent is that of the page before, if the filter has a period.
+	Extent Extent
 	// InTimeAt, if set, leaves out the proposals whose deadline had come by then. That makes the total slower.
 	InTimeAt time.Time
 }
@@ -27,8 +29,9 @@ type Query struct {
 // A Listing is a page of proposals. Next is zero on the last page.
 type Listing struct {
 	Proposals []lifecycle.Proposal
-	Total     int
-	Next      int64
+	// Extent has only its Total, unless the filter has a period.
+	Extent
+	Next int64
 	// Damaged counts the page's rows that could not be read.
 	Damaged int
 }
@@ -40,13 +43,14 @@ func (r Reader) List(ctx context.Context, q Query) (Listing, error) {
 		c.add("(deadline IS NULL OR deadline + 0 > " + c.param(q.InTimeAt.UnixMilli()) + ")")
 	}
 
-	count := sumOfCounts
-	if q.ForMe || q.Scope != "" || q.Batch != "" || q.Search != "" || !q.InTimeAt.IsZero() {
-		// The table of counts does not have the columns that these need.
-		count = `SELECT count(*) FROM visto_proposals`
+	var extent Extent
+	var err error
+	if q.From.IsZero() && q.To.IsZero() {
+		extent.Total, err = r.total(ctx, c, q)
+	} else {
+		extent, err = r.narrowToPeriod(ctx, c, q)
 	}
-	total, err := one(ctx, r.db, scanValue[int], count+c.where(), c.args...)
-	if err != nil || total == 0 {
+	if err != nil || extent.Total == 0 {
 		return Listing{}, err
 	}
 
@@ -70,11 +74,22 @@ func (r Reader) List(ctx context.Context, q Query) (Listing, error) {
 	if err != nil {
 		return Listing{}, err
 	}
-	listing.Total = total
+	listing.Extent = extent
 	if len(page) < len(sizes) {
 		listing.Next = page[len(page)-1]
 	}
 	return listing, nil
+}
+
+const countProposals = `SELECT count(*) FROM visto_proposals`
+
+func (r Reader) total(ctx context.Context, c *conditions, q Query) (int, error) {
+	count := sumOfCounts
+	if q.ForMe || q.Scope != "" || q.Batch != "" || q.Search != "" || !q.InTimeAt.IsZero() {
+		// The table of counts does not have the columns that these need.
+		count = countProposals
+	}
+	return one(ctx, r.db, scanValue[int], count+c.where(), c.args...)
 }
 
 func (r Reader) readPage(ctx context.Context, page []int64, order string) (Listing, error) {
@@ -104,6 +119,9 @@ func listConditions(caller approval.Principal, filter approval.Filter) *conditio
 	c.matchByFirstIndex("scope", filter.Scope)
 	c.matchByFirstIndex("state", string(filter.State))
 	c.matchByFirstIndex("action", filter.Action)
+	if filter.Proposer != "" {
+		c.add(c.indexedIfFirst("proposer") + " IN " + list(c, proposerKeys(filter.Proposer)))
+	}
 
 	if filter.ForMe {
 		c.add(c.inAudience(caller) + " AND NOT " + c.hasName("barred", strings.ToLower(caller.Name)))
@@ -130,24 +148,28 @@ func (c *conditions) visibleTo(caller approval.Principal) {
 	switch {
 	case caller.Kind != approval.KindPerson:
 		c.matchByFirstIndex("proposer", self)
-	case !lifecycle.IsAdmin(caller):
+	case !lifecycle.SeesAll(caller):
 		c.add("(proposer = " + c.param(self) + " OR " + c.inAudience(caller) + ")")
 	}
 }
 
 var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 
-// matchByFirstIndex lets only the first condition use its column's index. Left to choose, either database may pick an
+// indexedIfFirst lets only the first condition use its column's index. Left to choose, either database may pick an
 // index that has it read every proposal.
-func (c *conditions) matchByFirstIndex(column, value string) {
+func (c *conditions) indexedIfFirst(column string) string {
 	if len(c.clauses) > 0 {
-		column += " || ''"
+		return column + " || ''"
 	}
-	c.match(column, value)
+	return column
+}
+
+func (c *conditions) matchByFirstIndex(column, value string) {
+	c.match(c.indexedIfFirst(column), value)
 }
 
 func (c *conditions) inAudience(caller approval.Principal) string {
-	if caller.Kind != approval.KindPerson {
+	if caller.Kind != approval.KindPerson || lifecycle.OnlyAudits(caller) {
 		return "false"
 	}
 	ways := []string{"audience = ''"}
@@ -208,12 +230,8 @@ func (r Reader) Startable(ctx context.Context, definitions []string, process str
 
 // Unstarted finds the proposals of a selection that have not started. Those that are approved come first.
 func (r Reader) Unstarted(ctx context.Context, selection approval.Cancellation) ([]string, error) {
-	proposers := []string{
-		proposerKey(approval.KindAgent, selection.Proposer),
-		proposerKey(approval.KindPerson, selection.Proposer),
-	}
 	var c conditions
-	c.add("state IN " + unstartedStates + " AND proposer || '' IN " + list(&c, proposers))
+	c.add("state IN " + unstartedStates + " AND proposer || '' IN " + list(&c, proposerKeys(selection.Proposer)))
 	c.matchByFirstIndex("action", selection.Action)
 	c.matchByFirstIndex("scope", selection.Scope)
 	query := `SELECT id FROM visto_proposals` + c.where() + ` ORDER BY state, seq`

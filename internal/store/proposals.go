@@ -34,8 +34,14 @@ func (tx *Tx) Save(ctx context.Context, outcome lifecycle.Outcome) error {
 		tx.proposals[next.ID] = stored
 	} else {
 		tx.count(stored.Proposal, -1)
+		if err := tx.sums.add(stored.Proposal, -1); err != nil {
+			return err
+		}
 	}
 	tx.count(next, 1)
+	if err := tx.sums.add(next, 1); err != nil {
+		return err
+	}
 	if err := tx.book(ctx, stored.seq, stored.Held(), next.Held()); err != nil {
 		return err
 	}
@@ -98,6 +104,11 @@ func (tx *Tx) proposalRow(p storedProposal) ([]any, error) {
 }
 
 func proposerKey(kind approval.Kind, name string) string { return string(kind) + ":" + name }
+
+// proposerKeys is for a name that may be an agent's or a person's.
+func proposerKeys(name string) []string {
+	return []string{proposerKey(approval.KindAgent, name), proposerKey(approval.KindPerson, name)}
+}
 
 // nameSet writes names so that SQL can look for one of them. No name has a line break.
 func nameSet(names ...string) string {

@@ -79,6 +79,12 @@ func one[T any](ctx context.Context, db querier, scan func(row) (T, error), quer
 	return found[0], nil
 }
 
+// each runs a query and calls use for every row, of which it keeps none.
+func each(ctx context.Context, db querier, use func(row) error, query string, args ...any) error {
+	_, err := all(ctx, db, func(from row) (struct{}, error) { return struct{}{}, use(from) }, query, args...)
+	return err
+}
+
 func scanValue[T any](from row) (T, error) {
 	var value T
 	err := from.Scan(&value)

@@ -111,6 +111,11 @@ func applyMigration(ctx context.Context, tx *sql.Tx, driver Driver, version int)
 			return err
 		}
 	}
+	if version == 8 {
+		if err := sumEarlierProposals(ctx, tx); err != nil {
+			return err
+		}
+	}
 	if version >= 5 {
 		if _, err := tx.ExecContext(ctx, `UPDATE visto_head SET format = $1`, version); err != nil {
 			return err

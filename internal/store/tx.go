@@ -27,6 +27,7 @@ type Tx struct {
 	changed []*txProposal
 	records [][]any
 	counts  map[countKey]int
+	sums    sums
 
 	// These have been read once. Nothing but this transaction can change them while it holds the lock.
 	proposals       map[string]*txProposal
@@ -52,6 +53,7 @@ func newTx(reader Reader, writing *connection) *Tx {
 		Reader:          reader,
 		writing:         writing,
 		counts:          map[countKey]int{},
+		sums:            newSums(),
 		proposals:       map[string]*txProposal{},
 		openCounts:      map[string]int{},
 		newFingerprints: map[string]bool{},
@@ -150,11 +152,16 @@ func (tx *Tx) flush(ctx context.Context, further ...Statement) error {
 		p.changed, p.reindex = false, false
 	}
 	rowsAtOnce := max(tx.database.driver.RowsAtOnce, 1)
+	sums, err := tx.sums.drain(ctx, tx.db, rowsAtOnce)
+	if err != nil {
+		return err
+	}
 	statements := slices.Concat(
 		intoProposals.statements(proposals, rowsAtOnce),
 		intoFingerprints.statements(fingerprints, rowsAtOnce),
 		intoTexts.statements(texts, rowsAtOnce),
 		intoCounts.statements(countRows(tx.counts), rowsAtOnce),
+		sums,
 		intoLog.statements(tx.records, rowsAtOnce),
 		further,
 	)

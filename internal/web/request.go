@@ -3,6 +3,8 @@ package web
 import (
 	"cmp"
 	"context"
+	"io"
+	"mime"
 	"net/http"
 	"regexp"
 	"strings"
@@ -69,6 +71,43 @@ func (r *Request) Send(contentType string, body []byte) {
 	r.Writer.Header().Set("Content-Type", contentType)
 	r.Writer.WriteHeader(r.status)
 	_, _ = r.Writer.Write(body) // A client that has gone needs no answer.
+}
+
+// Download answers with a file, which it sends while write makes it. If write fails before its first byte, the error is
+// returned. After that the connection is broken off, so that no browser takes a part of the file for the whole.
+func (r *Request) Download(name, contentType string, write func(io.Writer) error) error {
+	file := &download{ResponseWriter: r.Writer}
+	header := r.Writer.Header()
+	header.Set("Content-Type", contentType)
+	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	err := write(file)
+	if err == nil {
+		return nil
+	}
+	if !file.hasBegun {
+		header.Del("Content-Disposition")
+		return err
+	}
+	if r.Context().Err() == nil {
+		r.Site.options.Logger.Error("a download was broken off", "route", r.HTTP.Pattern, "error", err)
+	}
+	panic(http.ErrAbortHandler)
+}
+
+type download struct {
+	http.ResponseWriter
+	hasBegun bool
+}
+
+func (d *download) Write(data []byte) (int, error) {
+	d.hasBegun = true
+	return d.ResponseWriter.Write(data)
+}
+
+// AllowMoreTime keeps the server's limit for an answer from ending a long one that is making progress.
+func (r *Request) AllowMoreTime() {
+	// An application's own middleware may not support this, and its limit then stands.
+	_ = http.NewResponseController(r.Writer).SetWriteDeadline(time.Now().Add(90 * time.Second))
 }
 
 // JSON makes a handler that answers a page's script with a value, or with the words for an error.

@@ -101,6 +101,7 @@ func wantUnchanged(s *testkit.Service, kept keepsake) map[string]approval.Propos
 		proposals[name] = p
 	}
 	s.AwaitIn("", len(proposals))
+	wantReported(s, proposals)
 	return proposals
 }
 
