@@ -83,14 +83,31 @@ type sampleFlags struct{ file, proposer, scope string }
 
 func (a *app) checkCommand() *cobra.Command {
 	var sample sampleFlags
+	var period string
+	var asJSON bool
 	command := &cobra.Command{
 		Use:   "check [ACTION [JSON]]",
-		Short: "Check the configuration, or say what some arguments would require",
+		Short: "Check the configuration, or try it on some arguments or on the stored proposals",
 		Example: `  visto check --config production.yaml
-  visto check update_ticket '{"ticket": 41, "priority": 4}'`,
+  visto check update_ticket '{"ticket": 41, "priority": 4}'
+  visto check --config looser.yaml --replay 30d`,
 		Args: takes(0, 2),
-		RunE: does(func(ctx context.Context, args []string) error { return a.check(ctx, args, sample) }),
 	}
+	command.RunE = does(func(ctx context.Context, args []string) error {
+		if !command.Flags().Changed("replay") {
+			if asJSON {
+				return usageError("--json goes with --replay")
+			}
+			return a.check(ctx, args, sample)
+		}
+		if len(args) > 0 || sample != (sampleFlags{}) {
+			return usageError("--replay tries the stored proposals, so it takes no sample")
+		}
+		return a.replay(ctx, period, asJSON)
+	})
+	command.Flags().StringVar(&period, "replay", "",
+		"say what this configuration would have done to the proposals of the last `duration`, such as 30d")
+	command.Flags().BoolVar(&asJSON, "json", false, "print the replay as JSON")
 	command.Flags().StringVar(&sample.file, "file", "", fileUsage)
 	command.Flags().StringVar(&sample.proposer, "proposer", "", "the `name` of who proposes the sample")
 	command.Flags().StringVar(&sample.scope, "scope", "", "the sample's `scope`")
@@ -123,11 +140,15 @@ func (a *app) check(ctx context.Context, args []string, sample sampleFlags) erro
 	return nil
 }
 
-func (a *app) printActions(actions []visto.Action, passthrough []string) error {
+func (a *app) noteBuiltIn() {
 	if a.configPath() == "" {
 		fmt.Fprintf(a.stderr, "There is no %s here, so this is the built-in configuration. `visto init` writes one.\n",
 			defaultConfig)
 	}
+}
+
+func (a *app) printActions(actions []visto.Action, passthrough []string) error {
+	a.noteBuiltIn()
 	fmt.Fprintf(a.stdout, "%s is valid.\n", cmp.Or(a.configPath(), "The built-in configuration"))
 	table := newTable(a.stdout, "ACTION", "TARGET", "APPROVAL")
 	for _, action := range actions {

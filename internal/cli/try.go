@@ -7,13 +7,17 @@ import (
 	"math/big"
 	"regexp"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/config"
 	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/policy"
+	"github.com/visto/visto/internal/replay"
+	"github.com/visto/visto/internal/service"
 	"github.com/visto/visto/internal/visible"
 )
 
@@ -143,4 +147,100 @@ func (a *app) printSample(definition lifecycle.Definition, match *lifecycle.Matc
 	if len(charges) > 0 {
 		fmt.Fprintln(a.stderr, "What other proposals have taken is not counted here, so a budget may be over already.")
 	}
+}
+
+// replay tries the configuration on the proposals of a period that ends now.
+func (a *app) replay(ctx context.Context, period string, asJSON bool) error {
+	length, err := config.ParseDuration(period)
+	if err != nil || length <= 0 {
+		return usageError("--replay takes a duration in s, m, h or d, such as 12h or 30d")
+	}
+	from := time.Now().Add(-length).UTC().Truncate(time.Millisecond)
+	actions, err := a.actionsToReplay(ctx)
+	if err != nil {
+		return err
+	}
+	progress := &replayProgress{app: a}
+	report, err := a.data.Replay(ctx, replay.Options{Actions: actions, From: from, Progress: progress.show})
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		return printJSON(a.stdout, report)
+	}
+	return a.printReplay(report)
+}
+
+func (a *app) actionsToReplay(ctx context.Context) (map[string]replay.Action, error) {
+	loaded, err := a.loadConfig()
+	if err != nil {
+		return nil, err
+	}
+	a.noteBuiltIn()
+	parts, err := service.Build(ctx, loaded, a.data.DraftFolder())
+	if err != nil {
+		return nil, err
+	}
+	defer parts.Close()
+	actions := map[string]replay.Action{}
+	for _, action := range parts.Actions {
+		compiled, definition, err := define(action, loaded.Budgets)
+		if err != nil {
+			return nil, err
+		}
+		actions[action.Name] = replay.Action{Schema: compiled, Definition: definition}
+	}
+	return actions, nil
+}
+
+// replayProgress writes a line at the start, at the end, and once a second in between.
+type replayProgress struct {
+	*app
+	shownAt time.Time
+}
+
+func (p *replayProgress) show(read, total int64) {
+	if read < total && time.Since(p.shownAt) < time.Second {
+		return
+	}
+	p.shownAt = time.Now()
+	fmt.Fprintf(p.stderr, "Read %d of %d log records (%d%%).\n", read, total, 100*read/total)
+}
+
+func (a *app) printReplay(report replay.Report) error {
+	fmt.Fprintf(a.stdout, "What this configuration would have done since %s:\n\n", report.From.Format(time.RFC3339))
+	stored, denied := report.Counts, report.DeniedRequests
+	table := newTable(a.stdout, "", "PROPOSALS", "REQUESTS THAT WERE DENIED")
+	row := func(label string, proposals, requests int) {
+		table.row(label, strconv.Itoa(proposals), strconv.Itoa(requests))
+	}
+	rowIfAny := func(label string, proposals, requests int) {
+		if proposals+requests > 0 {
+			row("not judged: "+label, proposals, requests)
+		}
+	}
+	row("needs nobody", stored.Unasked, denied.Unasked)
+	row("asks a person", stored.Asked, denied.Asked)
+	row("denied", stored.Denied, denied.Denied)
+	rowIfAny("erased", stored.Unjudged.Erased, denied.Unjudged.Erased)
+	rowIfAny("no facts were logged", stored.Unjudged.NoFacts, denied.Unjudged.NoFacts)
+	rowIfAny("the schema refuses it", stored.Unjudged.InvalidArguments, denied.Unjudged.InvalidArguments)
+	rowIfAny("its action is not listed", stored.Unjudged.UnlistedAction, denied.Unjudged.UnlistedAction)
+	rowIfAny("not logged in full", stored.Unjudged.NotLogged, denied.Unjudged.NotLogged)
+	row("in all", stored.Total(), denied.Total())
+	if err := table.Flush(); err != nil {
+		return err
+	}
+
+	fmt.Fprintf(a.stdout, "\nProposals that would have been treated otherwise than they were: %d\n", report.Changed)
+	if report.UnjudgedBefore > 0 {
+		fmt.Fprintf(a.stdout, "Proposals from just before the period that are missing from the budgets' totals, "+
+			"since they could not be judged: %d\n", report.UnjudgedBefore)
+	}
+	fmt.Fprintf(a.stdout, "Proposals that would have needed nobody, and that a person rejected or edited: %d\n",
+		len(report.UnaskedButRefused))
+	for _, id := range report.UnaskedButRefused {
+		fmt.Fprintln(a.stdout, "  visto show", visible.Line(id))
+	}
+	return nil
 }

@@ -1,7 +1,9 @@
 package config_test
 
 import (
+	"os"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -83,6 +85,28 @@ func TestABudgetsProblemHasItsLineAndCause(t *testing.T) {
 		_, err := config.Parse("visto.yaml", []byte(strings.Replace(budgets, c.from, c.to, 1)), withToken)
 		if err == nil || !strings.Contains(err.Error(), "visto.yaml"+c.want) {
 			t.Errorf("with %q: %v; want %s", c.to, err, c.want)
+		}
+	}
+}
+
+func TestTheManualsRulesAndBudgetsAreValid(t *testing.T) {
+	for _, page := range []string{"../../docs/rules.md", "../../docs/budgets.md"} {
+		text, err := os.ReadFile(page)
+		check.OK(t, err)
+		blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(text), -1)
+		if len(blocks) == 0 {
+			t.Errorf("%s has no example", page)
+		}
+		for _, block := range blocks {
+			source := block[1]
+			if !strings.HasPrefix(source, "actions:") {
+				const rest = "run: {type: claim}\nschema: {properties: {amount: {type: number}}}\n"
+				source = "actions:\n  refund:" + strings.ReplaceAll("\n"+rest+source, "\n", "\n    ")
+			}
+			anyToken := func(string) string { return "hunter2hunter2" }
+			if _, err := config.Parse(page, []byte(source), anyToken); err != nil {
+				t.Errorf("%v in\n%s", err, source)
+			}
 		}
 	}
 }

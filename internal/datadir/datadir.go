@@ -17,6 +17,7 @@ import (
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/replay"
 	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/postgres"
 	"github.com/visto/visto/sqlite"
@@ -246,4 +247,15 @@ func (d *Dir) CountOutdated(ctx context.Context, definitions map[string]lifecycl
 		return nil
 	})
 	return outdated, err
+}
+
+// Replay says what a configuration would have done to the stored proposals.
+func (d *Dir) Replay(ctx context.Context, options replay.Options) (replay.Report, error) {
+	var report replay.Report
+	err := d.inspect(ctx, func(reader store.Reader) error {
+		var err error
+		report, err = replay.Run(ctx, reader, options)
+		return err
+	})
+	return report, err
 }
