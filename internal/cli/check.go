@@ -200,6 +200,9 @@ func describeOver(over approval.Over) string {
 	if over.Deny != "" {
 		return "refused"
 	}
+	if len(over.Groups) == 0 {
+		over.Groups = []string{"the action's approvers"}
+	}
 	return describePolicy(overPolicy(over))
 }
 

@@ -137,7 +137,7 @@ func (a *app) printSample(definition lifecycle.Definition, match *lifecycle.Matc
 	for _, charge := range charges {
 		isCharged := func(budget approval.Budget) bool { return budget.Name == charge.Name }
 		budget := definition.Budgets[slices.IndexFunc(definition.Budgets, isCharged)]
-		outcome := "Over the limit: "
+		outcome := "If the total passes that: "
 		if charge.Over {
 			outcome = "That alone is over the limit: "
 		}

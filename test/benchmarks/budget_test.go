@@ -5,8 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/store"
@@ -33,23 +31,43 @@ func (r *rig) runUnasked() error {
 	return succeeded(r.gate.Wait(r.Context(), bot, p.ID))
 }
 
-func (r *rig) fillUnasked(upTo int64) {
-	var group errgroup.Group
-	group.SetLimit(128)
-	for range upTo - r.orders.Load() {
-		group.Go(r.runUnasked)
-	}
-	check.OK(r, group.Wait())
+// numbers is the start of a statement that reads the table "numbers", which has n from $1 to $2.
+const numbers = `WITH RECURSIVE numbers (n) AS (
+	SELECT CAST($1 AS BIGINT) UNION ALL SELECT n + 1 FROM numbers WHERE n < $2) `
+
+// newLedgerRig puts entries straight into a budget's ledger, so that nothing else differs between two sizes.
+func newLedgerRig(b *testing.B, db testdb.DB, entries int) *rig {
+	budget := approval.Budget{Name: "all", Actions: []string{"refund"}, Limit: "1000000", Within: 24 * time.Hour}
+	r := newUnaskedRig(b, db, budget)
+	check.OK(b, r.runUnasked())
+	db.Exec(b, numbers+`INSERT INTO visto_ledger (account, at, seq, amount)
+		SELECT account, at - n, -n, amount FROM numbers, visto_ledger`, 2, entries)
+	db.Exec(b, `UPDATE visto_totals SET total = $1`, fmt.Sprint(entries))
+	return r
 }
 
 // BenchmarkBudget times a proposal that runs at once, with few and with many entries in its budget's window.
 func BenchmarkBudget(b *testing.B) {
-	r := newUnaskedRig(b, testdb.SQLite(b),
-		approval.Budget{Name: "all", Actions: []string{"refund"}, Limit: "1000000", Within: 24 * time.Hour})
+	b.Run("sqlite", func(b *testing.B) { compareLedgers(b, testdb.SQLite) })
+	b.Run("postgres", func(b *testing.B) { compareLedgers(b, testdb.Postgres) })
+}
+
+// compareLedgers has the two sizes take turns, so that other work on the machine slows both alike.
+func compareLedgers(b *testing.B, newDB func(testing.TB) testdb.DB) {
+	rigs := map[int]*rig{}
+	for _, entries := range []int{100, 100_000} {
+		rigs[entries] = newLedgerRig(b, newDB(b), entries)
+	}
+	took := map[int][]time.Duration{}
+	for range 100 {
+		for entries, r := range rigs {
+			start := time.Now()
+			check.OK(b, r.runUnasked())
+			took[entries] = append(took[entries], time.Since(start))
+		}
+	}
 	b.ReportMetric(0, "ns/op")
-	for _, size := range []int64{100, 100_000} {
-		r.fillUnasked(size)
-		took := p50(100, func() { check.OK(b, r.runUnasked()) })
-		b.ReportMetric(took, fmt.Sprintf("ms-p50@%d", size))
+	for entries, times := range took {
+		b.ReportMetric(median(times), fmt.Sprintf("ms-p50@%d", entries))
 	}
 }

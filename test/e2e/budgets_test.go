@@ -90,7 +90,7 @@ func TestAnApproverSeesTheTotalAndWhyTheyAreAsked(t *testing.T) {
 	check.Contains(t, s.Start("check").Finish(0).Output(), "20 in 24h",
 		"the budget per-customer can need 1 person from finance, and the number who could approve is 0")
 	check.Contains(t, s.Start("check", "credit", `{"amount":5}`).Finish(0).Output(),
-		"it takes 5 of 20 in 24h. Over the limit: 1 person from finance", "is not counted here")
+		"it takes 5 of 20 in 24h. If the total passes that: 1 person from finance", "is not counted here")
 	s.Run("user", "set", "bea", "--group", "finance")
 
 	s.Must(s.Bot.Propose(s.Context(), creditOf(1, 18)))
