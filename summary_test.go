@@ -72,7 +72,8 @@ func TestASummaryCountsEachOutcomeAndOutlastsRetention(t *testing.T) {
 
 		summary := f.summarize(time.Time{}, time.Time{}, "")
 		check.Equal(t, "the proposals", summary.Proposals, 7)
-		check.Equal(t, "the states", nonZero(summary.States), "map[canceled:1 expired:1 pending:1 rejected:1 succeeded:3]")
+		check.Equal(t, "the states", nonZero(summary.States),
+			"map[canceled:1 expired:1 pending:1 rejected:1 succeeded:3]")
 		check.Equal(t, "the outcomes", nonZero(summary.Outcomes),
 			"map[approved:1 canceled:1 edited:1 expired:1 rejected:1 unasked:1 waiting:1]")
 		check.Equal(t, "the waits", nonZero(summary.Waits), "map[15m:1 24h:2]")
@@ -141,6 +142,10 @@ func TestSummariesAndListingsAgreeWithTheProposalsOfAnyPeriod(t *testing.T) {
 			within = slices.DeleteFunc(within, func(p approval.Proposal) bool { return p.Proposer != "bot" })
 			slices.Reverse(within)
 			f.wantListed(within, approval.Filter{From: from, To: to, Proposer: "bot", NewestFirst: true})
+
+			within = slices.DeleteFunc(within, func(p approval.Proposal) bool { return p.State != approval.Pending })
+			waiting := approval.Filter{From: from, To: to, Proposer: "bot", NewestFirst: true, State: approval.Pending}
+			f.wantListed(within, waiting)
 		}
 		bots, beas := f.list(approval.Filter{Proposer: "bot"}), f.list(approval.Filter{Proposer: "bea"})
 		check.Equal(t, "the totals of the two proposers", bots.Total+beas.Total, len(all))

@@ -52,7 +52,8 @@ type route struct {
 }
 
 var listParameters = []string{
-	"state", "action", "scope", "batch", "proposer", "from", "to", "search", "for_me", "newest_first", "limit", "cursor",
+	"state", "action", "scope", "batch", "proposer", "from", "to",
+	"search", "for_me", "newest_first", "limit", "cursor",
 }
 
 func (a *api) routes() []route {

@@ -387,11 +387,12 @@ func (c accountCommands) printAccounts(accounts []listedAccount) error {
 	table := newTable(c.stdout, "NAME", "STATUS", heading, "EMAIL", "TOKENS")
 	for _, account := range accounts {
 		status := "active"
-		if account.Disabled {
+		switch {
+		case account.Disabled:
 			status = "disabled"
-		} else if account.Admin {
+		case account.Admin:
 			status = "administrator"
-		} else if account.Auditor {
+		case account.Auditor:
 			status = "auditor"
 		}
 		var tokens []string

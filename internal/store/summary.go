@@ -51,28 +51,43 @@ type Extent struct {
 
 // narrowToPeriod adds the query's period to the conditions, and returns its extent.
 func (r Reader) narrowToPeriod(ctx context.Context, c *conditions, q Query) (Extent, error) {
-	within := spanOf(q.From, q.To)
+	if q.Extent != (Extent{}) {
+		c.madeWithin(spanOf(q.From, q.To), q.Extent)
+		return q.Extent, nil
+	}
 	hasOtherConditions := len(c.clauses) > 0
-	extent := q.Extent
-	isKnown := extent != Extent{}
-	if !isKnown {
-		var log conditions
-		query := `SELECT coalesce(min(seq + 0), 0), coalesce(max(seq + 0), 0), count(*)` + log.proposedIn(within)
-		_, err := one(ctx, r.db, scanInto(&extent.First, &extent.Last, &extent.Total), query, log.args...)
-		if err != nil {
-			return Extent{}, err
-		}
+	extent, err := r.findExtent(ctx, q)
+	if err != nil {
+		return Extent{}, err
 	}
-	c.add("seq >= " + c.param(extent.First) + " AND seq <= " + c.param(extent.Last))
-	// A clock that was set back can have put proposals of another time among them.
-	const madeAt = `(SELECT at FROM visto_log l WHERE l.seq = visto_proposals.seq)`
-	c.add(madeAt + " BETWEEN " + c.param(within.start) + " AND " + c.param(within.end-1))
-	if isKnown || !hasOtherConditions {
-		return extent, nil
+	c.madeWithin(spanOf(q.From, q.To), extent)
+	if hasOtherConditions {
+		extent.Total, err = one(ctx, r.db, scanValue[int], countProposals+c.where(), c.args...)
 	}
-	total, err := one(ctx, r.db, scanValue[int], countProposals+c.where(), c.args...)
-	extent.Total = total
 	return extent, err
+}
+
+// findExtent gives a Total that holds only for a query with no other condition than its period.
+func (r Reader) findExtent(ctx context.Context, q Query) (Extent, error) {
+	if q.State.Open() || q.Scope != "" || q.Batch != "" {
+		// There are few such proposals, so it is quicker to look at the time of each.
+		last, err := r.LogSize(ctx)
+		return Extent{First: 1, Last: last}, err
+	}
+	var c conditions
+	var extent Extent
+	// Adding zero keeps the database from looking for the ends by going through the log in order.
+	const selectExtent = `SELECT coalesce(min(seq + 0), 0), coalesce(max(seq + 0), 0), count(*)`
+	query := selectExtent + c.proposedIn(spanOf(q.From, q.To))
+	_, err := one(ctx, r.db, scanInto(&extent.First, &extent.Last, &extent.Total), query, c.args...)
+	return extent, err
+}
+
+// madeWithin checks each time as well, since a clock that was set back can have put other proposals into the extent.
+func (c *conditions) madeWithin(s span, extent Extent) {
+	c.add("seq >= " + c.param(extent.First) + " AND seq <= " + c.param(extent.Last))
+	const madeAt = `(SELECT at FROM visto_log l WHERE l.seq = visto_proposals.seq)`
+	c.add(madeAt + " BETWEEN " + c.param(s.start) + " AND " + c.param(s.end-1))
 }
 
 // Summary reports on the proposals that were made in a period, of one action or with "" of all. It reads the sums of

@@ -72,7 +72,10 @@ func TestAnAuditorAtTheCommandLineAndInTheInbox(t *testing.T) {
 	b.wantAnswer(403, "GET", "/operations", nil)
 	b.wantAnswer(403, "POST", "/operations", url.Values{"action": {""}})
 
-	s.Run("user", "set", "eva", "--auditor=false")
+	s.Run("user", "add", "boss", "--admin")
+	boss := browserOf(s, "boss").open("/people").fill("[name=password]", password).submit("#confirm")
+	check.Contains(t, boss.text("[data-name=eva] .pill"), "Auditor")
+	boss.click("[data-name=eva] summary").click("[data-name=eva] [name=auditor]").submit("[data-name=eva] [value=save]")
 	b.wantAnswer(403, "GET", "/reports", nil)
 	check.Lacks(t, b.wantAnswer(200, "GET", "/history.csv", nil), done.ID)
 }
@@ -121,7 +124,8 @@ func gateWithAPast(t *testing.T) *visto.Gate {
 				}},
 			},
 			Budgets: []approval.Budget{{
-				Name: "refunds-in-all", Actions: []string{"refund"}, Amount: "args.amount", Limit: "60", Within: time.Hour,
+				Name: "refunds-in-all", Actions: []string{"refund"},
+				Amount: "args.amount", Limit: "60", Within: time.Hour,
 			}},
 		})
 	check.OK(t, err)
