@@ -223,6 +223,44 @@ class Scenarios(BasicScenarios):
         assert app.returned() == "refunded 40"
         assert len(service.proposals()) == 2
 
+    def test_the_same_call_from_two_processes_at_once(self, service, launch, cleanup):
+        network = Network(service, cleanup)
+        slow, fast = launch(service, wait=0, VISTO_SERVER=network.url), launch(service, wait=0)
+
+        def overtake(amount):
+            fast.call(order=9, amount=amount)
+            fast.returned()
+            fast.call(amount=amount)
+            fast.returned()
+
+        network.before["POST proposals"] = lambda: overtake(40)
+        slow.call()
+        assert slow.returned().startswith("Not run yet")
+        assert [proposal["arguments"]["order"] for proposal in service.proposals()] == [9, 7]
+
+        # What needs no person is never joined, so each call has its own run.
+        network.before["POST proposals"] = lambda: overtake(1)
+        slow.call(amount=1)
+        assert slow.returned() == "refunded 1"
+        assert [run["order"] for run in fast.runs() + slow.runs()] == [9, 7, 7]
+
+    def test_a_retry_does_not_get_the_proposal_of_an_earlier_call(self, service, launch, cleanup):
+        network = Network(service, cleanup)
+        app = launch(service, VISTO_SERVER=network.url)
+        for _ in range(3):
+            network.lose_requests["POST proposals"] = 1
+            app.call(amount=1)
+            assert app.returned() == "refunded 1"
+        assert len({run["id"] for run in app.runs()}) == 3
+
+    def test_a_repeat_joins_and_brings_its_context(self, service, launch):
+        propose(service, '{"order": 7, "amount": 40, "note": ""}')
+        app = launch(service, wait=0)
+        app.call()
+        assert app.returned().startswith("Not run yet")
+        [proposal] = service.proposals()
+        assert proposal["context"] == {"messages": [{"role": "user", "text": "I am customer-17."}]}
+
     def test_an_output_that_cannot_be_stored_is_still_a_success(self, service, launch):
         app = launch(service)
         for note in ["not JSON", "not UTF-8", "huge"]:

@@ -1,6 +1,6 @@
 // An agent's side of the HTTP API. Claims and reports are left out on purpose: only action.ts makes them.
 
-import { randomUUID } from "node:crypto";
+import { createHmac, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Webhook } from "standardwebhooks";
 import { parse, stringify } from "./arguments.js";
@@ -47,6 +47,7 @@ interface Request {
 }
 
 interface Reply {
+  status: number;
   text: string;
   json: unknown;
 }
@@ -64,13 +65,18 @@ export class Connection {
     }
   }
 
+  /** Returns a hash from which only a holder of the token could guess the value, even once that is erased. */
+  digest(value: unknown): string {
+    return createHmac("sha256", this.#token).update(stringify(value)).digest("hex");
+  }
+
   /** Gets a path, or posts a body to it, and returns the reply's JSON. */
   async send<T>(path: string, request?: Request): Promise<T> {
     const reply = await this.exchange(path, request);
     return reply.json as T;
   }
 
-  /** Is like send, but also returns the reply as it was written. */
+  /** Is like send, but also returns the status, and the reply as it was written. */
   async exchange(path: string, { body, query = {}, key, wait = 0, signal }: Request = {}): Promise<Reply> {
     // The error of fetch for a header that cannot be sent would quote the token.
     if (!/^[!-~]+$/.test(this.#token)) {
@@ -103,7 +109,7 @@ export class Connection {
       clearTimeout(timer);
       signal?.removeEventListener("abort", abort);
     }
-    return { text, json: read(response, text) };
+    return { status: response.status, text, json: read(response, text) };
   }
 }
 

@@ -96,7 +96,7 @@ function describe({ path = [], message }: Issue): string {
   return `${keys.join(".")}: ${message}`;
 }
 
-function isContainer(value: unknown): value is Record<string, unknown> {
+export function isContainer(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null;
 }
 

@@ -1,11 +1,13 @@
 // One call of a gated function: propose, wait, and run it if the approval comes in time.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
 import { type Action, currentScope, isReady, run, type Scope, warn } from "./action.js";
 import { Api, type Connection, hasCode, isTemporary, PATIENCE } from "./api.js";
-import { encode, Unfit } from "./arguments.js";
+import { encode, isContainer, Unfit } from "./arguments.js";
 import { type Arguments, type Proposal, VistoError } from "./types.js";
+
+/** A call compares itself with this many of the latest proposals, which is one page. */
+const RECENT = 50;
 
 /** A model can mend what is refused with one of these codes, so it is told. Any other refusal is thrown. */
 const MENDABLE = ["invalid_arguments", "denied_by_rule", "too_large", "secret_in_proposal"];
@@ -43,22 +45,30 @@ export class Calls {
     return replies.some((reply) => reply.status === "fulfilled" && reply.value.id === proposal.id);
   }
 
+  /** Only a request with an idempotency key can be retried, and only one without can join an open proposal. */
   async #propose(action: Action, given: unknown): Promise<Proposal> {
     const api = new Api(this.#connection, PATIENCE);
     const scope = currentScope.getStore() ?? {};
     const { context } = scope;
     const args = await encode(given, action.schema);
-    if (!(await mayRepeat(api, action.name, scope, args))) {
-      return api.propose(action.name, args, { scope: scope.name, context });
+    const body = { action: action.name, arguments: args, scope: scope.name, context };
+    const recent = await listRecent(api, action.name, scope);
+    const alike = recent.filter((earlier) => isAlike(earlier, scope, args));
+
+    if (!alike.some(canBeJoined)) {
+      // Identical calls that come at once share this key, so only one of them makes a proposal with it.
+      const key = this.#connection.digest([action.name, scope.name, args, moment(recent, alike)]);
+      try {
+        const reply = await this.#connection.exchange("/v1/proposals", { body, key });
+        if (reply.status === 201) return reply.json as Proposal;
+      } catch (error) {
+        if (!isTemporary(error)) throw error;
+        return api.propose(action.name, args, { scope: scope.name, context, idempotencyKey: key });
+      }
     }
 
-    // A model that asks again should join the open proposal, and only a request without an idempotency key can.
-    // Visto decides whether it is the same request. For want of a key, this one is not retried.
-    const body = { action: action.name, arguments: args, scope: scope.name, context };
-    const proposal = await this.#connection.send<Proposal>("/v1/proposals", { body });
-    if (!context || isDeepStrictEqual(proposal.context, context)) return proposal;
-    // The proposal may have ended, and then nobody needs its context.
-    return api.setContext(proposal.id, context).catch(() => proposal);
+    // This request was made before, perhaps a moment ago by another process. Visto decides whether it joins.
+    return this.#connection.send<Proposal>("/v1/proposals", { body });
   }
 
   /** Waits for a proposal. No error of Visto's is thrown from here, since the model must learn that it exists. */
@@ -110,18 +120,42 @@ export class Calls {
   }
 }
 
-/** Reports whether one of the last 50 proposals is open, needs a person, and may be the same request. */
-async function mayRepeat(api: Api, action: string, scope: Scope, args: Arguments): Promise<boolean> {
-  let count = 0;
+async function listRecent(api: Api, action: string, scope: Scope): Promise<Proposal[]> {
+  const recent: Proposal[] = [];
   for await (const earlier of api.proposals({ action, scope: scope.name, newestFirst: true })) {
-    const isOpen = ["pending", "approved", "running", "unknown"].includes(earlier.state);
-    // Visto may have filled in defaults, and a revision may have replaced what was first asked for.
-    const alike = earlier.revision > 1 || isDeepStrictEqual(earlier.arguments, { ...earlier.arguments, ...args });
-    if (isOpen && earlier.quorum > 0 && earlier.scope === (scope.name ?? "") && alike) return true;
-    count++;
-    if (count === 50) break;
+    recent.push(earlier);
+    if (recent.length === RECENT) break;
   }
-  return false;
+  return recent;
+}
+
+function isAlike(earlier: Proposal, scope: Scope, args: Arguments): boolean {
+  if (earlier.scope !== (scope.name ?? "")) return false;
+  // Visto may have filled in defaults, and a revision may have replaced what was first asked for.
+  return earlier.revision > 1 || isWithin(args, earlier.arguments);
+}
+
+/** Reports whether two values are equal, but for the keys that only the whole has, at any depth. */
+function isWithin(part: unknown, whole: unknown): boolean {
+  if (!isContainer(part) || !isContainer(whole)) return part === whole;
+  if (Array.isArray(part) && part.length !== whole.length) return false;
+  return Object.entries(part).every(([key, item]) => isWithin(item, whole[key]));
+}
+
+function canBeJoined(earlier: Proposal): boolean {
+  return ["pending", "approved", "running", "unknown"].includes(earlier.state) && earlier.quorum > 0;
+}
+
+/**
+ * Returns a text that is the same for identical calls until one of them has made a proposal.
+ *
+ * A later call gets another, because it finds that proposal in the listing, or else a full page of newer ones.
+ * Retention may erase the proposal, so the text also changes with the day.
+ */
+function moment(recent: Proposal[], alike: Proposal[]): string {
+  const newest = alike[0] ?? (recent.length === RECENT ? recent[0] : undefined);
+  const day = Math.floor(Date.now() / 86_400_000);
+  return `${day} ${newest?.id ?? ""}`;
 }
 
 function timeUntil(deadline: number, atMost: number): number {

@@ -1,5 +1,6 @@
 """An agent's side of the HTTP API. Claims and reports are left out on purpose: only _action.py makes them."""
 
+import hmac
 import os
 import random
 import re
@@ -44,6 +45,7 @@ def path_of(id: str, route: str = "") -> str:
 
 
 class Answer(NamedTuple):
+    status: int
     text: str
     json: Any
 
@@ -64,6 +66,10 @@ class Connection:
     def close(self) -> None:
         self._http.close()
 
+    def digest(self, value: Any) -> str:
+        """Return a hash from which only a holder of the token could guess the value, even once that is erased."""
+        return hmac.new(self._token.encode(), dumps(value).encode(), "sha256").hexdigest()
+
     def send(self, path: str, body: Mapping[str, Any] | None = None, **options: Any) -> Any:
         """Get a path, or post a body to it, and return the reply's JSON. Whatever is None is left out."""
         return self.exchange(path, body, **options).json
@@ -71,7 +77,7 @@ class Connection:
     def exchange(
         self, path: str, body: Mapping[str, Any] | None = None, *, key: str = "", wait: float = 0, **query: Any
     ) -> Answer:
-        """Like send, but also return the reply as it was written."""
+        """Like send, but also return the status, and the reply as it was written."""
         # The error of httpx for a header that cannot be sent would quote the token.
         if not re.fullmatch(r"[!-~]+", self._token):
             raise VistoError("unauthenticated", "set VISTO_TOKEN to the token that `visto agent add` printed")
@@ -92,7 +98,7 @@ class Connection:
         except httpx.RequestError as error:
             # The cause is dropped because it holds the request, and with it the token.
             raise VistoError("unavailable", f"no answer from Visto ({type(error).__name__})") from None
-        return Answer(response.text, _read(response))
+        return Answer(response.status_code, response.text, _read(response))
 
 
 def _present(values: Mapping[str, Any]) -> dict[str, Any]:

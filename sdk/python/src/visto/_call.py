@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import copy_context
 from typing import Any, TypeVar
 
@@ -22,6 +22,9 @@ T = TypeVar("T")
 
 # PATIENCE is for how many seconds a request that is safe to repeat is retried, which outlasts a restart.
 PATIENCE = 15
+
+# A call compares itself with this many of the latest proposals, which is one page.
+RECENT = 50
 
 # A model can mend what is refused with one of these codes, so it is told. Any other refusal is raised.
 MENDABLE = ("invalid_arguments", "denied_by_rule", "too_large", "secret_in_proposal")
@@ -91,22 +94,28 @@ class Call:
             return self._follow(proposal)
 
     def _propose(self, arguments: dict[str, Any]) -> Proposal:
+        """Only a request with an idempotency key can be retried, and only one without can join an open proposal."""
         api = Api(self._connection, PATIENCE)
         name = self.action.name
         scope = current_scope.get(Scope())
-        recent = itertools.islice(api.proposals(action=name, scope=scope.name, newest_first=True), 50)
-        if not any(_may_repeat(proposal, scope, arguments) for proposal in recent):
-            return api.propose(name, arguments, scope=scope.name, context=scope.context)
-
-        # A model that asks again should join the open proposal, and only a request without an idempotency key can.
-        # Visto decides whether it is the same request. For want of a key, this one is not retried.
         body = {"action": name, "arguments": arguments, "scope": scope.name, "context": scope.context}
-        proposal = Proposal.model_validate(self._connection.send("/v1/proposals", body))
-        if scope.context is not None and proposal.context != scope.context:
-            # The proposal may have ended, and then nobody needs its context.
-            with suppress(VistoError):
-                return api.set_context(proposal.id, scope.context)
-        return proposal
+        recent = list(itertools.islice(api.proposals(action=name, scope=scope.name, newest_first=True), RECENT))
+        alike = [earlier for earlier in recent if _is_alike(earlier, scope, arguments)]
+
+        if not any(_can_be_joined(earlier) for earlier in alike):
+            # Identical calls that come at once share this key, so only one of them makes a proposal with it.
+            key = self._connection.digest([name, scope.name, arguments, _moment(recent, alike)])
+            try:
+                answer = self._connection.exchange("/v1/proposals", body, key=key)
+            except VistoError as error:
+                if not is_temporary(error):
+                    raise
+                return api.propose(name, arguments, scope=scope.name, context=scope.context, idempotency_key=key)
+            if answer.status == 201:
+                return Proposal.model_validate(answer.json)
+
+        # This request was made before, perhaps a moment ago by another process. Visto decides whether it joins.
+        return Proposal.model_validate(self._connection.send("/v1/proposals", body))
 
     def _follow(self, proposal: Proposal) -> Any:
         """Wait for a proposal. No error of Visto's is raised from here, since the model must learn that it exists."""
@@ -164,12 +173,39 @@ def is_ready(proposal: Proposal) -> bool:
     return proposal.state == "approved" and proposal.claimable and not proposal.paused
 
 
-def _may_repeat(earlier: Proposal, scope: Scope, arguments: dict[str, Any]) -> bool:
-    is_open = earlier.state in ("pending", "approved", "running", "unknown")
-    if not is_open or earlier.quorum == 0 or earlier.scope != (scope.name or ""):
+def _is_alike(earlier: Proposal, scope: Scope, arguments: dict[str, Any]) -> bool:
+    if earlier.scope != (scope.name or ""):
         return False
     # Visto may have filled in defaults, and a revision may have replaced what was first asked for.
-    return earlier.revision > 1 or arguments.items() <= earlier.arguments.items()
+    return earlier.revision > 1 or _is_within(arguments, earlier.arguments)
+
+
+def _is_within(part: Any, whole: Any) -> bool:
+    """Report whether two values are equal, but for the keys that only the whole has, at any depth."""
+    if isinstance(part, dict) and isinstance(whole, dict):
+        return all(key in whole and _is_within(item, whole[key]) for key, item in part.items())
+    if isinstance(part, list) and isinstance(whole, list):
+        return len(part) == len(whole) and all(map(_is_within, part, whole))
+    return bool(part == whole)
+
+
+def _can_be_joined(earlier: Proposal) -> bool:
+    return earlier.state in ("pending", "approved", "running", "unknown") and earlier.quorum > 0
+
+
+def _moment(recent: list[Proposal], alike: list[Proposal]) -> str:
+    """Return a text that is the same for identical calls until one of them has made a proposal.
+
+    A later call gets another, because it finds that proposal in the listing, or else a full page of newer ones.
+    Retention may erase the proposal, so the text also changes with the day.
+    """
+    newest = ""
+    if alike:
+        newest = alike[0].id
+    elif len(recent) == RECENT:
+        newest = recent[0].id
+    day = int(time.time() // 86400)
+    return f"{day} {newest}"
 
 
 def _seconds_until(deadline: float, at_most: float) -> float:
