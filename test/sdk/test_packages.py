@@ -69,6 +69,7 @@ class Network:
         self.lose_requests = Counter()
         self.lose_replies = Counter()
         self.before = {}
+        self.answer_instead = {}
         self.client = httpx.Client(timeout=PATIENCE)
         self.url = cleanup.enter_context(listen(self.forward))
 
@@ -79,6 +80,9 @@ class Network:
         if self.lose_requests[route]:
             self.lose_requests[route] -= 1
             request.reply(b"<h1>Bad gateway</h1>", 502, "text/html")
+            return
+        if route in self.answer_instead:
+            request.reply(self.answer_instead.pop(route))
             return
         if route in self.before:
             self.before.pop(route)()
@@ -341,6 +345,15 @@ class Scenarios(BasicScenarios):
         assert app.ended()[:2] == [late["id"], "unknown"]
         assert network.seen["POST claim"] == 2
         assert app.runs() == []
+
+    def test_a_success_that_is_not_vistos_is_no_claim(self, service, launch, cleanup):
+        network = Network(service, cleanup)
+        network.answer_instead["POST claim"] = b'{"status": "maintenance"}'
+        app = launch(service, VISTO_SERVER=network.url)
+        app.call(amount=1)
+        assert app.returned() == "refunded 1"
+        assert network.seen["POST claim"] == 2
+        assert len(app.runs()) == 1
 
     def test_a_lost_proposal_and_a_lost_report_are_repeated(self, service, launch, cleanup):
         network = Network(service, cleanup)

@@ -3,7 +3,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { type Connection, hasCode, pathOf, retry } from "./api.js";
 import { decode, parse, type Schema, stringify } from "./arguments.js";
-import { type Arguments, type Context, NoEffect, type Proposal, type State } from "./types.js";
+import { type Arguments, type Context, NoEffect, type Proposal, type State, VistoError } from "./types.js";
 
 /** Visto stores 1 MiB of an output. A far longer one is cut here, or the report could be too large to send. */
 const LONGEST_OUTPUT = 2 << 20;
@@ -48,6 +48,7 @@ export async function run(connection: Connection, action: Action, proposal: Prop
 
   // This request is never repeated. If its reply is lost, nothing runs, and the proposal becomes unknown.
   const claim = await connection.send<Claim>(pathOf(proposal.id, "/claim"), { body: {} });
+  if (!claim.claim_token) throw new VistoError("unavailable", "the answer to a claim did not come from Visto");
 
   const claimed: Proposal = { ...proposal, arguments: claim.arguments, digest: claim.digest, state: "running" };
   const { state, output } = await invoke(action, claimed);

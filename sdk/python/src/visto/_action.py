@@ -62,6 +62,8 @@ class Action:
 
         # This request is never repeated. If its reply is lost, nothing runs, and the proposal becomes unknown.
         claim = connection.send(path_of(proposal.id, "/claim"), {})
+        if not claim.get("claim_token"):
+            raise VistoError("unavailable", "the answer to a claim did not come from Visto")
 
         claimed = proposal.model_copy(
             update={"arguments": claim["arguments"], "digest": claim["digest"], "state": "running"}
