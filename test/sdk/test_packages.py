@@ -487,6 +487,11 @@ class Scenarios(BasicScenarios):
             app.send("work")
             app.expect("^raised unauthenticated")
 
+    def test_the_address_may_be_the_proxys_base_url(self, service, launch):
+        app = launch(service, VISTO_SERVER=service.url + "/v1/")
+        app.call(amount=1)
+        assert app.returned() == "refunded 1"
+
     def test_the_rest_of_the_api(self, service, launch):
         for n in range(51):
             propose(service, scope=f"customer-{n}")

@@ -58,7 +58,9 @@ export class Connection {
   readonly #token: string;
 
   constructor(server?: string, token?: string) {
-    this.#server = (server || process.env.VISTO_SERVER || "http://localhost:8470").replace(/\/+$/, "");
+    const address = server || process.env.VISTO_SERVER || "http://localhost:8470";
+    // An application behind the proxy knows Visto's address with /v1 at its end.
+    this.#server = address.replace(/\/+$/, "").replace(/\/v1$/, "");
     this.#token = (token ?? process.env.VISTO_TOKEN ?? "").trim();
     if (!/^https?:\/\//.test(this.#server)) {
       throw new TypeError("the address of Visto must start with http:// or https://");

@@ -57,7 +57,9 @@ class Connection:
         if token is None:
             token = os.environ.get("VISTO_TOKEN", "")
         self._token = token.strip()
-        self._server = (server or os.environ.get("VISTO_SERVER") or "http://localhost:8470").rstrip("/")
+        address = server or os.environ.get("VISTO_SERVER") or "http://localhost:8470"
+        # An application behind the proxy knows Visto's address with /v1 at its end.
+        self._server = address.rstrip("/").removesuffix("/v1")
         if not self._server.startswith(("http://", "https://")):
             raise ValueError("the address of Visto must start with http:// or https://")
         # Every waiting call holds a connection, and no report may have to queue behind them.
