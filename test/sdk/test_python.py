@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import functools
 import inspect
 import queue
 import threading
@@ -15,7 +16,7 @@ from typing import Annotated
 import httpx
 import pytest
 from harness import PATIENCE, call
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, SecretStr
 from visto import Visto
 from visto._arguments import Parameters, Unfit, dumps, loads
 
@@ -108,6 +109,40 @@ def test_a_call_shows_its_defaults():
     encoded = Parameters(function).encode((Line(price=Decimal("19.90")), date(2026, 1, 31)), {"x": None})
     expected = '{"line":{"price":19.90,"weight":1.5},"day":"2026-01-31","count":2,"speed":"slow","x":null}'
     assert dumps(encoded) == expected
+
+
+def test_an_optional_field_that_is_none_is_left_out():
+    def function(note: str | None = Field(None)): ...
+
+    assert Parameters(function).encode((), {}) == {}
+
+
+def test_what_could_not_run_is_not_proposed(service, visto):
+    @visto.action(wait=0)
+    def refund(order: int, pin: SecretStr | None = None): ...
+
+    assert refund(order="seven").startswith("Error (invalid_arguments): not run, because order")
+    assert refund(order=7, pin=SecretStr("1234")).startswith("Error (invalid_arguments): not run, because pin")
+    assert service.proposals() == []
+
+
+def test_a_method_is_gated_on_its_object(service, visto):
+    @dataclass
+    class Shop:
+        bank_key: str
+
+        def refund(self, order: int):
+            return self
+
+    shop = Shop("a key")
+    with pytest.raises(TypeError, match="on its object"):
+        visto.action(Shop.refund)
+    with pytest.raises(TypeError, match="no name"):
+        visto.action(functools.partial(Shop.refund, shop))
+    refund = visto.action(shop.refund, wait=0)
+    refund(7)
+    assert service.approve(service.pending())["arguments"] == {"order": 7}
+    assert refund(7) is shop
 
 
 def test_what_cannot_be_gated_is_refused_at_once():

@@ -41,6 +41,8 @@ def current_proposal() -> Proposal:
 
 class Action:
     def __init__(self, function: Callable[..., Any]) -> None:
+        if not hasattr(function, "__name__"):
+            raise TypeError(f"an action is named after its function, and a {type(function).__name__} has no name")
         if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
             raise TypeError(f"{function.__name__} is a generator, whose body would run after its report")
         self.name = function.__name__

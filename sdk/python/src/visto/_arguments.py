@@ -8,7 +8,7 @@ from decimal import Decimal
 from enum import Enum
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import SecretBytes, SecretStr, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 from pydantic.json_schema import GenerateJsonSchema
 
@@ -55,6 +55,9 @@ class Parameters:
         for parameter in self._signature.parameters.values():
             if parameter.kind in (parameter.POSITIONAL_ONLY, parameter.VAR_POSITIONAL):
                 raise TypeError(f"{function.__name__} must take {parameter.name} by name, as a proposal gives it")
+        # The object would be sent as an argument, with all its fields, and a copy of it would run.
+        if next(iter(self._signature.parameters), None) in ("self", "cls"):
+            raise TypeError(f"{function.__name__} is a method: gate it on its object, as in visto.action(shop.refund)")
 
     @functools.cached_property
     def _adapter(self) -> TypeAdapter[dict[str, Any]]:
@@ -83,15 +86,18 @@ class Parameters:
                 if value.is_required():
                     raise TypeError(f"missing a required argument: {name!r}")
                 value = value.get_default(call_default_factory=True)
+            default = parameter.default.default if isinstance(parameter.default, FieldInfo) else parameter.default
             if parameter.kind is parameter.VAR_KEYWORD:
                 arguments.update(value)
-            elif value is not None or parameter.default is not None:
+            elif value is not None or default is not None:
                 # An optional parameter that is None is left out, since few schemas allow null.
                 arguments[name] = value
         try:
             encoded: dict[str, Any] = loads(dumps(arguments))
         except ValueError as error:
             raise Unfit(str(error)) from None
+        # Nobody should be asked to approve what the function could not then be given.
+        self.decode(encoded)
         return encoded
 
     def decode(self, approved: dict[str, Any]) -> dict[str, Any]:
@@ -164,5 +170,8 @@ def _is_kept(approved: Any, decoded: Any) -> bool:
             return False
     if decoded is None or isinstance(decoded, str):
         return bool(approved == decoded)
+    if isinstance(decoded, SecretStr | SecretBytes):
+        # A call writes a secret as its mask, and the function must not run with that in its place.
+        return not approved or approved != str(SecretStr(approved))
     # What remains was parsed from the approved value, such as a date or a UUID.
     return True
