@@ -20,6 +20,10 @@ test("any other number keeps its digits, and is refused", async () => {
   for (const a of [NaN, 2 ** 53, 2n ** 60n]) await assert.rejects(encode({ a }), Unfit);
 });
 
+test("what JSON would empty is refused", async () => {
+  for (const a of [new Set([7]), new Map([["order", 7]])]) await assert.rejects(encode({ a }), Unfit);
+});
+
 test("a schema may parse a value and add defaults, which the approver sees", async () => {
   const schema = z.object({ day: z.coerce.date(), count: z.int().default(2) });
   const proposed = await encode({ day: new Date(0) }, schema);

@@ -182,6 +182,17 @@ def test_numbers_keep_their_digits_there_and_back(service, visto):
     assert dumps(stored.result.output) == dumps(stored.arguments)
 
 
+def test_a_result_is_not_used_up_by_its_report(service, visto):
+    @visto.action(wait=0)
+    def refund():
+        return {"orders": iter([7, 8])}
+
+    refund()
+    proposal = service.approve(service.pending())
+    assert list(refund()["orders"]) == [7, 8]
+    assert service.get(proposal)["state"] == "succeeded"
+
+
 def test_a_worker_runs_a_plain_function_for_the_proxy(service, visto, model, cleanup):
     async def refund(order: int) -> str:
         return f"refunded order {order}"

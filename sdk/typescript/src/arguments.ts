@@ -33,6 +33,7 @@ export function stringify(value: unknown): string {
     if (typeof item === "number" && !Number.isFinite(item)) {
       throw new Unfit(`${item} is not a number that JSON can hold`);
     }
+    if (item instanceof Map || item instanceof Set) throw new Unfit("JSON would drop the contents of a Map or a Set");
     return typeof item === "bigint" || item instanceof Digits ? `${prefix}${item}` : item;
   });
   return marked.replace(new RegExp(`"${prefix}([^"]*)"`, "g"), "$1");

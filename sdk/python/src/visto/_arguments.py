@@ -3,7 +3,7 @@
 import functools
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from enum import Enum
 from typing import Any
@@ -35,6 +35,8 @@ def _write(value: Any) -> str:
         return "{" + ",".join(f"{json.dumps(_key(key))}:{_write(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple | set | frozenset):
         return "[" + ",".join(_write(item) for item in value) + "]"
+    if isinstance(value, Iterator):
+        raise ValueError("an iterator would be used up by writing it as JSON")
     return _write(_ANY.dump_python(value, mode="json"))
 
 
