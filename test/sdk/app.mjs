@@ -42,7 +42,7 @@ const commands = {
     console.log("returned", JSON.stringify(String(result).slice(0, 1000)));
   },
   async work(cursor) {
-    await visto.work({ onEnd, cursor, signal: stop.signal, concurrency: 2 });
+    await visto.work({ onEnd, cursor: cursor ?? null, signal: stop.signal, concurrency: 2 });
     console.log("stopped");
   },
   stop: () => stop.abort(),

@@ -94,7 +94,7 @@ COMMANDS = {
     "work": work,
     "stop": stop.set,
     "release": released.set,
-    "break-hook": lambda: hook_failures.append(RuntimeError("the mail is down")),
+    "break-hook": lambda: hook_failures.extend([SystemExit(), RuntimeError("the mail is down")]),
     "tools": lambda: say("tools", json.dumps(visto.tools())),
     "webhook": webhook,
     "api": api,

@@ -50,6 +50,7 @@ test("what cannot be gated is refused at once", () => {
   assert.equal(visto.action("refund", () => {}).name, "refund");
   assert.throws(() => visto.action("refund", () => {}), /already/);
   assert.throws(() => visto.action("stream", async function* () {}), /generator/);
+  assert.throws(() => visto.action("slow", () => {}, { wait: NaN }), /seconds/);
   assert.throws(() => visto.scope("", () => {}), /empty/);
   assert.throws(() => visto.tools(), /needs a schema/);
 });

@@ -164,6 +164,8 @@ def test_what_cannot_be_gated_is_refused_at_once():
             visto.action(function)
     positional.__name__ = "refund"
     positional.__signature__ = inspect.Signature()
+    with pytest.raises(ValueError, match="cursor"):
+        visto.work(cursor="")
     with pytest.raises(ValueError, match="already"):
         visto.action(positional)
 

@@ -54,6 +54,7 @@ export class Visto extends Api {
     if (Object.prototype.toString.call(perform).includes("Generator")) {
       throw new TypeError(`${name} is a generator, whose body would run after its report`);
     }
+    if (!(wait >= 0)) throw new RangeError("wait must be a number of seconds");
     const action = { name, description, schema, perform };
     this.#actions.set(name, action);
     const gated = (args: Args) => this.#calls.make(action, args, wait) as Promise<Awaited<Result> | string>;

@@ -19,7 +19,7 @@ export interface WorkOptions {
   /** Is called for each proposal of this agent that ends or becomes unknown. */
   onEnd?: EndHook;
   /** The last cursor that onEnd got, to resume after it. "0" starts at the beginning, and none at the present. */
-  cursor?: string;
+  cursor?: string | null;
   /** How many functions run at once. The default is 8. */
   concurrency?: number;
   /** Stops the work. Without one, SIGINT and SIGTERM do. */
@@ -126,7 +126,7 @@ export class Worker {
     this.#calls = calls;
     this.#actions = actions;
     this.#onEnd = options.onEnd;
-    this.#endings = new Endings(this.#api, options.cursor);
+    this.#endings = new Endings(this.#api, options.cursor ?? undefined);
     this.#concurrency = options.concurrency ?? 8;
     if (!(this.#concurrency >= 1)) throw new RangeError("concurrency must be at least 1");
   }

@@ -42,8 +42,11 @@ class Endings:
             self._last_time = BEGINNING
         elif cursor is not None:
             seq, _, timestamp = cursor.partition("@")
-            self._after = self._last_seq = int(seq)
-            self._last_time = datetime.fromisoformat(timestamp)
+            try:
+                self._after = self._last_seq = int(seq)
+                self._last_time = datetime.fromisoformat(timestamp)
+            except ValueError:
+                raise ValueError("the cursor is not one that on_end got") from None
 
     def start(self) -> None:
         if self._after is None:
@@ -177,7 +180,7 @@ class Worker:
             # A parameter of a type that JSON cannot give fails here, rather than at the first approval.
             action.parameters.schema()
 
-    def _handle(self, error: Exception) -> None:
+    def _handle(self, error: BaseException) -> None:
         """Only a token that is refused ends the work. An outage is logged once, and outlasted."""
         if self._is_stopped():
             return
@@ -266,7 +269,8 @@ class Worker:
         while not self._is_stopped():
             try:
                 self._endings.read(self._deliver)
-            except Exception as error:
+            except BaseException as error:
+                # A hook that calls sys.exit would otherwise end only this thread, and no ending would be told again.
                 self._handle(error)
                 time.sleep(RETRY_AFTER)
 
