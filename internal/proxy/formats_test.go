@@ -15,14 +15,19 @@ import (
 
 // This file lets one table of scenarios run on every wire format. A dialect joins it with an entry in formats.
 
-var formats = map[string]format{"chat completions": chatFormat{}}
+var formats = map[string]format{
+	"chat completions": chatFormat{},
+	"responses":        newResponsesFormat(byItems),
+	"messages":         messagesFormat{},
+}
 
 // A format plays both the application and the provider of one wire format.
 type format interface {
 	route() string
 	request(question) string
-	// user and result return entries of a conversation.
+	// user, call and result return entries of a conversation.
 	user(text string) string
+	call(id, name string) string
 	result(callID, output string) string
 	// reply is a turn of a provider that refuses what real ones do. The calls are names and arguments in turn.
 	reply(streamed bool, prose string, calls ...string) http.HandlerFunc
@@ -74,6 +79,15 @@ type app struct {
 	scope string
 	// known is how many of the service's proposals the scenario has taken.
 	known int
+}
+
+// newApp starts a conversation without a scope.
+func newApp(t *testing.T, s *testkit.Service, format format, streamed bool) *app {
+	before, err := s.Bot.List(s.Context(), approval.Filter{Limit: 1})
+	s.OK(err)
+	a := &app{Service: s, t: t, format: format, known: before.Total}
+	a.streamed = streamed
+	return a.writes("A-PRIVATE-WORD")
 }
 
 func (a *app) reply(prose string, calls ...string) http.HandlerFunc {
@@ -168,6 +182,13 @@ func (chatFormat) request(q question) string {
 }
 
 func (chatFormat) user(text string) string { return message{Role: "user", Content: text}.encode() }
+
+func (chatFormat) call(id, name string) string {
+	call := toolCall{ID: id, Type: "function", Signature: []byte("{}")}
+	call.Function.Name = name
+	call.Function.Arguments = "{}"
+	return message{Role: "assistant", Calls: []toolCall{call}}.encode()
+}
 
 func (chatFormat) result(callID, output string) string { return toolResult(callID, output) }
 

@@ -147,7 +147,7 @@ func (r *messagesEvents) addFragment(member blockMember, fragment string) {
 	if r.fragments[member] == nil {
 		r.fragments[member] = &strings.Builder{}
 	}
-	r.fragments[member].WriteString(fragment)
+	_, _ = r.fragments[member].WriteString(fragment) // A builder never fails.
 }
 
 // blocks returns the blocks with their fragments put together. An input that is not JSON becomes a string, which the

@@ -143,8 +143,8 @@ func (p *proxy) handler(dialect dialect, serve func(*exchange) error) http.Handl
 	}
 }
 
-// handlerForAnyClient is for a route without a dialect of its own. It answers Anthropic's clients in their form, and all
-// others in OpenAI's.
+// handlerForAnyClient is for a route without a dialect of its own. It answers Anthropic's clients in their form, and
+// all others in OpenAI's.
 func (p *proxy) handlerForAnyClient(serve func(*exchange) error) http.HandlerFunc {
 	forAnthropic := p.handler(anthropicMessages{}, serve)
 	forOthers := p.handler(chatCompletions{}, serve)

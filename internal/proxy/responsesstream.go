@@ -19,6 +19,8 @@ const (
 	contentDone  = "response.content_part.done"
 	textDelta    = "response.output_text.delta"
 	textDone     = "response.output_text.done"
+	// argumentsEvent starts the types of the events that fill in a call.
+	argumentsEvent = "response.function_call_arguments."
 )
 
 var (
@@ -114,7 +116,7 @@ func (s *responsesStream) addEvent(event chatwire.Object, data []byte) eventInfo
 			reply.mentioned = append(reply.mentioned, item)
 		}
 	}
-	isArguments := strings.HasPrefix(kind, "response.function_call_arguments.")
+	isArguments := strings.HasPrefix(kind, argumentsEvent)
 	if isArguments && event.Has("name") {
 		call := object(map[string]any{"type": "function_call", "name": event["name"]})
 		reply.mentioned = append(reply.mentioned, call)
@@ -131,9 +133,13 @@ func (s *responsesStream) addEvent(event chatwire.Object, data []byte) eventInfo
 		reply.reported = &providerError{event: withoutOutput(event, s.request)}
 	case kind == "response.completed" || kind == "response.incomplete":
 		reply.final = whole.fields
+		// Some gateways leave out the first event.
+		if s.created == nil {
+			s.created = whole.fields
+		}
 	case kind == "response.created" && s.created == nil:
 		s.created = whole.fields
-	case event.Has("output_index"):
+	case event.Has("output_index") || event.Has("item") || event.Has("item_id"):
 		s.addToItem(event)
 	}
 
@@ -164,6 +170,11 @@ func withoutOutput(original chatwire.Object, request *responsesRequest) []byte {
 func (s *responsesStream) addToItem(event chatwire.Object) {
 	reply := &s.reply
 	kind := event.Text("type")
+	// Some gateways leave out an index that is zero.
+	event.FillFrom(chatwire.Object{"output_index": []byte("0")})
+	if slices.Contains([]string{contentAdded, textDelta, textDone, contentDone}, kind) {
+		event.FillFrom(chatwire.Object{"content_index": []byte("0")})
+	}
 	item := reply.partAt(event["output_index"])
 	// Some gateways send an item only once it is done.
 	if kind == itemAdded || kind == itemDone && item == nil {
@@ -182,9 +193,8 @@ func (s *responsesStream) addToItem(event chatwire.Object) {
 		item.complete = true
 	}
 	// A call is written anew from its item, so none of its events is needed.
-	isHarmless := harmlessEvent.MatchString(kind) && !event.Has("response") &&
-		!(event.Has("item") && mayBeCall(event.Object("item")))
-	if !mayBeCall(item.fields) && isHarmless {
+	carriesCall := event.Has("response") || event.Has("item") && mayBeCall(event.Object("item"))
+	if !mayBeCall(item.fields) && harmlessEvent.MatchString(kind) && !carriesCall {
 		item.kept = append(item.kept, event)
 	}
 }
@@ -325,8 +335,13 @@ func (s *responsesStream) finish(end ending) []byte {
 	}
 
 	s.noteReply()
-	s.open()
-	s.gated = &gatedResponse{id: s.id(), last: s.last, earlier: s.earlier, usage: s.earlierUsage, end: end}
+	s.gated = &gatedResponse{
+		id:      s.created.Text("id"),
+		last:    s.last,
+		earlier: s.earlier,
+		usage:   s.earlierUsage,
+		end:     end,
+	}
 	slices.SortStableFunc(s.ended, func(a, b endedItem) int { return a.part.index - b.part.index })
 	for _, item := range s.ended {
 		s.gated.output = append(s.gated.output, item.fields)
@@ -339,17 +354,9 @@ func (s *responsesStream) finish(end ending) []byte {
 	return s.takePending()
 }
 
-// id returns the id by which the application knows the response.
-func (s *responsesStream) id() string {
-	if s.created == nil {
-		return s.reply.final.Text("id")
-	}
-	return s.created.Text("id")
-}
-
 func (s *responsesStream) links() []toolcall.NewLink {
 	if s.gated == nil {
-		return s.request.unchangedLinks(s.id())
+		return s.request.unchangedLinks(s.created.Text("id"))
 	}
 	return s.gated.links(s.request)
 }
@@ -360,9 +367,6 @@ func (s *responsesStream) open() {
 		return
 	}
 	s.opened = true
-	if s.created == nil {
-		s.created = s.last.fields
-	}
 	begun := maps.Clone(s.created)
 	s.request.restoreEcho(begun)
 	begun.Set("status", "in_progress")
@@ -465,7 +469,7 @@ func (s *responsesStream) noteEvent(item *part, event chatwire.Object) {
 		if s.texts[place] == nil {
 			s.texts[place] = &strings.Builder{}
 		}
-		s.texts[place].WriteString(event.Text("delta"))
+		_, _ = s.texts[place].WriteString(event.Text("delta")) // A builder never fails.
 		s.textSent = s.textSent || event.Filled("delta")
 	case itemDone:
 		s.ended = append(s.ended, endedItem{part: item, fields: event.Object("item")})
@@ -480,11 +484,12 @@ func eventsOf(item chatwire.Object) []chatwire.Object {
 	case "function_call":
 		begun.Set("status", "in_progress")
 		begun.Set("arguments", "")
-		const prefix = "response.function_call_arguments."
-		id, arguments := item.Text("id"), item["arguments"]
-		filling = append(filling,
-			object(map[string]any{"type": prefix + "delta", "item_id": id, "delta": arguments}),
-			object(map[string]any{"type": prefix + "done", "item_id": id, "name": item["name"], "arguments": arguments}))
+		id := item.Text("id")
+		delta := map[string]any{"type": argumentsEvent + "delta", "item_id": id, "delta": item["arguments"]}
+		done := map[string]any{
+			"type": argumentsEvent + "done", "item_id": id, "name": item["name"], "arguments": item["arguments"],
+		}
+		filling = append(filling, object(delta), object(done))
 	case "message":
 		begun.Set("status", "in_progress")
 		begun.Set("content", []any{})

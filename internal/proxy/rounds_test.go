@@ -3,6 +3,7 @@ package proxy_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -37,6 +38,7 @@ var scenarios = []struct {
 		{"a call is handed over after one that Visto ran", handOverAfterRun},
 		{"a worker claims first", workerClaimsFirst},
 		{"the provider fails after a run", providerFailsAfterRun},
+		{"the provider breaks off after a run", providerBreaksOff},
 		{"a model that insists runs nothing twice", modelInsists},
 		{"a model that must call does not run a reworded call", forcedRewording},
 		{"a result that the model was not told answers a repeat", forcedHandOver},
@@ -73,19 +75,23 @@ func TestEveryApprovalGetsDone(t *testing.T) {
 	}
 }
 
-func runScenarios(t *testing.T, format format, streamed bool) {
+// newWithCredit returns a service that has the action credit, which needs no approval, once it is restarted.
+func newWithCredit(t *testing.T) *testkit.Service {
 	s := testkit.New(t, testdb.SQLite(t))
 	s.Config += fmt.Sprintf("  credit: {schema: {additionalProperties: true}, run: {type: http, url: %q}, "+
 		"approval: {required: false}}\n", s.Target.URL)
+	return s
+}
+
+func runScenarios(t *testing.T, format format, streamed bool) {
+	s := newWithCredit(t)
 	for _, group := range scenarios {
 		restartWith(s, group.proxyKeys+", "+texts, "hold: "+group.hold)
 		for _, scenario := range group.list {
 			t.Log(scenario.name)
-			before, err := s.Bot.List(s.Context(), approval.Filter{Limit: 1})
-			s.OK(err)
-			a := &app{Service: s, t: t, format: format, scope: scenario.name, known: before.Total}
-			a.streamed = streamed
-			scenario.run(a.writes("A-PRIVATE-WORD"))
+			a := newApp(t, s, format, streamed)
+			a.scope = scenario.name
+			scenario.run(a)
 			after, err := s.Bot.List(s.Context(), approval.Filter{Limit: 1})
 			s.OK(err)
 			check.Equal(t, "the number of proposals", after.Total, a.known)
@@ -165,6 +171,26 @@ func providerFailsAfterRun(a *app) {
 	check.Equal(a.t, "the hits", a.hits(a.proposed(1)[0]), 1)
 }
 
+func providerBreaksOff(a *app) {
+	broken := func(w http.ResponseWriter, r *http.Request) {
+		whole := httptest.NewRecorder()
+		a.reply("It is cr")(whole, r)
+		body := whole.Body.String()
+		end := strings.Index(body, "It is cr")
+		if a.streamed {
+			end += strings.Index(body[end:], "\n\n") + len("\n\n")
+		}
+		m.Typed(whole.Header().Get("Content-Type"), body[:end])(w, r)
+	}
+	want := "DONE"
+	if a.streamed {
+		want = "It is cr\n\nDONE"
+	}
+	a.want(a.send(a.reply("", "credit", crediting), broken), want, "credit succeeded")
+	a.want(a.writes("Well?").send(a.reply("Credited.")), "Credited.", "")
+	a.proposed(1)
+}
+
 func modelInsists(a *app) {
 	before := len(a.Model.Requests())
 	script := slices.Repeat([]http.HandlerFunc{a.reply("", "credit", crediting)}, 20)
@@ -192,8 +218,9 @@ func forcedHandOver(a *app) {
 
 func firstCallWithheld(a *app) {
 	a.scope = ""
-	for _, second := range [][]string{{"search_orders", `{}`}, {"close_ticket", `{"ticket":2}`}} {
-		finish := a.writes("Both.").start(a.reply("", "close_ticket", closing, second[0], second[1]))
+	for i, second := range [][]string{{"search_orders", `{}`}, {"close_ticket", `{"ticket":2}`}} {
+		first := fmt.Sprintf(`{"ticket":%d}`, 40+i)
+		finish := a.writes("Both.").start(a.reply("", "close_ticket", first, second[0], second[1]))
 		if second[0] == "close_ticket" {
 			batch := a.proposed(2)
 			a.Approve(a.Ana, batch[1])
@@ -230,10 +257,8 @@ func truthfulResults(a *app) {
 	// The result comes back only behind a later call.
 	p, id = handOver(a.writes("Another."), `{"ticket":2}`)
 	a.ran(id, "Error: card processor declined")
-	other := &app{Service: a.Service, t: a.t, format: a.format}
-	search := other.writes("Search.").send(other.reply("", "search_orders", `{}`))
-	a.history = append(a.history, search.entries...)
-	a.want(a.ran(search.ids[0], "none").send(a.reply("It failed.")), "It failed.", "")
+	a.history = append(a.history, a.format.call("call_0", "search_orders"))
+	a.want(a.ran("call_0", "none").send(a.reply("It failed.")), "It failed.", "")
 	check.Contains(a.t, string(a.Outcome(p, approval.Unknown).Result.Output), "card processor declined")
 	check.Contains(a.t, a.told(), "Outcome unknown")
 

@@ -48,10 +48,6 @@ func (t *turn) relayStream(body io.Reader) error {
 	if err == nil {
 		t.calls.KeepLinks(t.r.Context(), s.reply.links(), t.delivery)
 	}
-	// Nothing may follow the end of the stream.
-	if s.stopKeepAlive != nil {
-		s.stopKeepAlive()
-	}
 	if len(last) > 0 || err == nil {
 		t.sendEvents(last)
 	}
@@ -60,6 +56,13 @@ func (t *turn) relayStream(body io.Reader) error {
 
 // relay returns the last events for the application. An error is reported after them.
 func (s *stream) relay(body io.Reader) (last []byte, err error) {
+	// Nothing may follow the end of the stream. A write after the handler has ended, even by a panic, would crash the
+	// service.
+	defer func() {
+		if s.stopKeepAlive != nil {
+			s.stopKeepAlive()
+		}
+	}()
 	if err := s.read(body); err != nil {
 		return nil, err
 	}

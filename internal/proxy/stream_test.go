@@ -6,13 +6,16 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/chatwire"
 	"github.com/visto/visto/internal/secret"
+	"github.com/visto/visto/internal/sse"
 	"github.com/visto/visto/internal/toolcall"
 )
 
@@ -49,32 +52,96 @@ func FuzzNoCallIsStreamedUnasked(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
+	for _, typed := range [][]string{
+		{
+			`{"type":"response.created","response":{"id":"r"}}`,
+			`{"type":"response.output_item.added","output_index":0,"item":{"type":"message"}}`,
+			`{"type":"response.output_text.delta","output_index":0,"content_index":0,"delta":"hi"}`,
+			`{"type":"response.output_item.done","output_index":1,"item":{"type":"function_call","name":"a"}}`,
+			`{"type":"response.function_call_arguments.delta","output_index":0,"delta":"1"}`,
+			`{"type":"response.completed","response":{"output":[{"type":"message"},{"type":"function_call"}]}}`,
+		},
+		{
+			`{"type":"message_start","message":{"content":[]}}`,
+			`{"type":"content_block_start","index":0,"content_block":{"type":"text"}}`,
+			`{"type":"content_block_delta","index":0,"delta":{"text":"hi"}}`,
+			`{"type":"content_block_start","index":1,"content_block":{"type":"tool_use","name":"a"}}`,
+			`{"type":"message_delta","delta":{"stop_reason":"tool_use"}}`,
+		},
+	} {
+		seed := "event: a\ndata: " + strings.Join(typed, "\n\ndata: ") + "\n\n"
+		f.Add(seed)
+		f.Add(strings.ReplaceAll(seed, "_", `\u005f`))
+		f.Add(strings.ReplaceAll(seed, `,"i`, ",\ndata: \"i"))
+		f.Add(strings.ReplaceAll(seed, "\n\ndata: ", "\n\ndata: \r\r"))
+	}
 	secrets := secret.NewSet()
 	p := &proxy{Options: Options{Calls: toolcall.New(toolcall.Options{Secrets: secrets}), Secrets: secrets}}
 	f.Fuzz(func(t *testing.T, upstream string) {
 		if strings.Contains(upstream, "V") || strings.Contains(upstream, `\u0056`) {
 			t.Skip("a reference would need a store")
 		}
-		sent := httptest.NewRecorder()
-		request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", nil)
-		x := &exchange{proxy: p, dialect: chatCompletions{}, w: sent, r: request}
-		turn, err := x.beginTurn([]byte(`{}`))
-		if err != nil {
-			t.Fatal(err)
-		}
-		s := turn.newStream()
-		if err := s.read(strings.NewReader(upstream)); err != nil || s.brokeOff {
-			t.Fatal("the stream could not be read:", err)
-		}
-		if s.stopKeepAlive != nil {
-			s.stopKeepAlive()
-		}
-		for _, event := range events(sent.Body.String()) {
-			if reply, ok := turn.request.readReply([]byte(event), changes{}); ok && reply.hasCalls() {
-				t.Errorf("a client would find a call in %q", sent.Body)
+		for _, dialect := range gatedRoutes {
+			sent := httptest.NewRecorder()
+			request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", nil)
+			x := &exchange{proxy: p, dialect: dialect, w: sent, r: request}
+			turn, err := x.beginTurn([]byte(`{}`))
+			if err != nil {
+				t.Fatal(err)
+			}
+			s := turn.newStream()
+			if err := s.read(strings.NewReader(upstream)); err != nil || s.brokeOff {
+				t.Fatal("the stream could not be read:", err)
+			}
+			if s.stopKeepAlive != nil {
+				s.stopKeepAlive()
+			}
+			stream := sent.Body.String()
+			if _, isChat := dialect.(chatCompletions); !isChat {
+				stream += withNoCallReleased(t, s, upstream)
+			}
+			for _, event := range events(stream) {
+				if clientFindsCall(dialect, []byte(event)) {
+					t.Errorf("a client of %T would find a call in %q", dialect, stream)
+				}
 			}
 		}
 	})
+}
+
+// withNoCallReleased returns the rest of a stream in which the model is asked again, and sends the same events.
+func withNoCallReleased(t *testing.T, s *stream, upstream string) string {
+	if _, err := s.content(); err != nil {
+		return ""
+	}
+	s.reply.next()
+	var rest []byte
+	for event, err := range sse.Read(strings.NewReader(upstream), maxBody) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !s.reply.add(event).hold {
+			rest = append(rest, s.reply.flush()...)
+		}
+	}
+	// An error only changes which of the events are used.
+	_, _ = s.content()
+	return string(rest) + string(s.reply.finish(ending{fixedText: "No."}))
+}
+
+func clientFindsCall(dialect dialect, data []byte) bool {
+	event := chatwire.Parse(data)
+	switch dialect.(type) {
+	case openAIResponses:
+		items := append(event.Object("response").List("output"), event.Object("item"))
+		isArguments := strings.HasPrefix(event.Text("type"), "response.function_call_arguments")
+		return isArguments || slices.ContainsFunc(items, isFunctionCall)
+	case anthropicMessages:
+		blocks := append(event.Object("message").List("content"), event.Object("content_block"))
+		return slices.ContainsFunc(blocks, isToolUse)
+	default:
+		return slices.ContainsFunc(event.List("choices"), choiceCarriesCalls)
+	}
 }
 
 func TestAHeldStreamIsKeptAlive(t *testing.T) {

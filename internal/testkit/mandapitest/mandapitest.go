@@ -100,8 +100,8 @@ func (r Request) checkCalls() error {
 	return nil
 }
 
-// providerID is the form of the ids that [Reply] gives its calls.
-var providerID = regexp.MustCompile(`^call_\d+$`)
+// providerID is the form of the ids that the turns give their calls.
+var providerID = regexp.MustCompile(`^(call|toolu)_\d+$`)
 
 // checkConversation refuses what one provider or another does: a second system message, an id that is not its own, a
 // first call that is not signed, and a call that is not answered.
