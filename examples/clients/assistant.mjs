@@ -29,6 +29,7 @@ const refund = visto.action(
  * @param {string} cursor
  */
 function tellCustomer(proposal, cursor) {
+  if (proposal.action !== "refund" || proposal.erased) return;
   let news = "We could not make your refund.";
   if (proposal.state === "succeeded") news = `Your refund of ${proposal.arguments.amount} went through.`;
   if (proposal.state === "unknown") news = "We are checking on your refund.";

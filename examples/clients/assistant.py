@@ -27,6 +27,8 @@ def refund(order: int, amount: Decimal) -> str:
 
 
 def tell_customer(proposal: Proposal, cursor: str) -> None:
+    if proposal.action != "refund" or proposal.erased:
+        return
     if proposal.state == "succeeded":
         news = f"Your refund of {proposal.arguments['amount']} went through."
     elif proposal.state == "unknown":

@@ -46,7 +46,9 @@ def test_the_customer_is_told_of_a_late_refund(serve, start, tmp_path, install, 
     example.process.terminate()
     example.finish()
 
-    # It tells of what ended while it was down, and not again of what it has told.
+    # It tells of what ended while it was down, and not again of what it has told, nor of other actions.
+    ticket = {"action": "close_ticket", "scope": "customer-19", "arguments": {"ticket": 1}}
+    service.reject(service.api("/v1/proposals", ticket, who="bot"))
     body = {"action": "refund", "scope": "customer-18", "arguments": {"order": 8, "amount": 1}}
     service.reject(service.api("/v1/proposals", body, who="bot"))
     example = start(*command, cwd=tmp_path, env=service.env)

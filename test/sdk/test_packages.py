@@ -257,6 +257,18 @@ class Scenarios(BasicScenarios):
             assert app.returned() == "refunded 1"
         assert len({run["id"] for run in app.runs()}) == 3
 
+    def test_a_retry_does_not_get_an_erased_proposal(self, serve, launch, cleanup):
+        service = serve(config(more="retention: 1s"))
+        network = Network(service, cleanup)
+        app = launch(service, VISTO_SERVER=network.url)
+        app.call(amount=1)
+        assert app.returned() == "refunded 1"
+        eventually(lambda: service.proposals()[0].get("erased"))
+        network.lose_requests["POST proposals"] = 1
+        app.call(amount=1)
+        assert app.returned() == "refunded 1"
+        assert len(app.runs()) == 2
+
     def test_a_repeat_joins_and_brings_its_context(self, service, launch):
         propose(service, '{"order": 7, "amount": 40, "note": ""}')
         app = launch(service, wait=0)

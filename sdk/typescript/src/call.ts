@@ -57,13 +57,15 @@ export class Calls {
 
     if (!alike.some(canBeJoined)) {
       // Identical calls that come at once share this key, so only one of them makes a proposal with it.
-      const key = this.#connection.digest([action.name, scope.name, args, moment(recent, alike)]);
+      const key = this.#connection.digest([action.name, scope.name, args, newestId(recent, alike)]);
       try {
         const reply = await this.#connection.exchange("/v1/proposals", { body, key });
         if (reply.status === 201) return reply.json as Proposal;
       } catch (error) {
         if (!isTemporary(error)) throw error;
-        return api.propose(action.name, args, { scope: scope.name, context, idempotencyKey: key });
+        const retried = await api.propose(action.name, args, { scope: scope.name, context, idempotencyKey: key });
+        // Retention hides an old call's proposal from the listing, so that call may have had the same key.
+        if (!retried.erased) return retried;
       }
     }
 
@@ -146,16 +148,11 @@ function canBeJoined(earlier: Proposal): boolean {
   return ["pending", "approved", "running", "unknown"].includes(earlier.state) && earlier.quorum > 0;
 }
 
-/**
- * Returns a text that is the same for identical calls until one of them has made a proposal.
- *
- * A later call gets another, because it finds that proposal in the listing, or else a full page of newer ones.
- * Retention may erase the proposal, so the text also changes with the day.
- */
-function moment(recent: Proposal[], alike: Proposal[]): string {
-  const newest = alike[0] ?? (recent.length === RECENT ? recent[0] : undefined);
-  const day = Math.floor(Date.now() / 86_400_000);
-  return `${day} ${newest?.id ?? ""}`;
+/** Returns what sets a call's key apart from the keys of identical calls that have already made a proposal. */
+function newestId(recent: Proposal[], alike: Proposal[]): string | undefined {
+  if (alike[0]) return alike[0].id;
+  // Such a proposal may lie beyond a full page.
+  return recent.length === RECENT ? recent[0]?.id : undefined;
 }
 
 function timeUntil(deadline: number, atMost: number): number {

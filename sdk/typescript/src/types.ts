@@ -45,6 +45,7 @@ export interface Proposal {
   paused?: boolean;
   claimable?: boolean;
   restored?: boolean;
+  erased?: boolean;
   proposer: string;
   scope: string;
   reason: string;

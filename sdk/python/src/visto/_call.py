@@ -104,15 +104,18 @@ class Call:
 
         if not any(_can_be_joined(earlier) for earlier in alike):
             # Identical calls that come at once share this key, so only one of them makes a proposal with it.
-            key = self._connection.digest([name, scope.name, arguments, _moment(recent, alike)])
+            key = self._connection.digest([name, scope.name, arguments, _newest_id(recent, alike)])
             try:
                 answer = self._connection.exchange("/v1/proposals", body, key=key)
+                if answer.status == 201:
+                    return Proposal.model_validate(answer.json)
             except VistoError as error:
                 if not is_temporary(error):
                     raise
-                return api.propose(name, arguments, scope=scope.name, context=scope.context, idempotency_key=key)
-            if answer.status == 201:
-                return Proposal.model_validate(answer.json)
+                retried = api.propose(name, arguments, scope=scope.name, context=scope.context, idempotency_key=key)
+                # Retention hides an old call's proposal from the listing, so that call may have had the same key.
+                if not retried.erased:
+                    return retried
 
         # This request was made before, perhaps a moment ago by another process. Visto decides whether it joins.
         return Proposal.model_validate(self._connection.send("/v1/proposals", body))
@@ -193,19 +196,12 @@ def _can_be_joined(earlier: Proposal) -> bool:
     return earlier.state in ("pending", "approved", "running", "unknown") and earlier.quorum > 0
 
 
-def _moment(recent: list[Proposal], alike: list[Proposal]) -> str:
-    """Return a text that is the same for identical calls until one of them has made a proposal.
-
-    A later call gets another, because it finds that proposal in the listing, or else a full page of newer ones.
-    Retention may erase the proposal, so the text also changes with the day.
-    """
-    newest = ""
+def _newest_id(recent: list[Proposal], alike: list[Proposal]) -> str | None:
+    """Return what sets a call's key apart from the keys of identical calls that have already made a proposal."""
     if alike:
-        newest = alike[0].id
-    elif len(recent) == RECENT:
-        newest = recent[0].id
-    day = int(time.time() // 86400)
-    return f"{day} {newest}"
+        return alike[0].id
+    # Such a proposal may lie beyond a full page.
+    return recent[0].id if len(recent) == RECENT else None
 
 
 def _seconds_until(deadline: float, at_most: float) -> float:

@@ -81,6 +81,7 @@ class Proposal(Reply):
     paused: bool = False
     claimable: bool = False
     restored: bool = False
+    erased: bool = False
     proposer: str
     scope: str
     reason: str
