@@ -19,6 +19,7 @@ const refund = visto.action(
     if (note === "no effect") throw new NoEffect("the order is closed");
     if (note === "error") throw new Error("the bank hung up");
     if (note === "time-out") throw new DOMException("the bank is slow", "TimeoutError");
+    if (note === "object") throw { message: "the bank said no", headers: { key: "the bank's key" } };
     if (note === "block") await released;
     const outputs = { "not JSON": NaN, "not UTF-8": "\ud800", huge: "x".repeat(17 << 20) };
     return outputs[note] ?? `refunded ${amount}`;

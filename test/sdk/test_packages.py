@@ -556,3 +556,9 @@ class TestTypeScript(Scenarios):
 
     def test_arguments(self, start):
         start(NODE, "arguments.test.mjs").finish()
+
+    def test_only_the_message_of_a_thrown_object_is_reported(self, service, launch):
+        app = launch(service)
+        app.call(amount=1, note="object")
+        assert app.returned().startswith("Outcome unknown")
+        assert service.proposals()[0]["result"]["output"] == "the bank said no"

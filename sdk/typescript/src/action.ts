@@ -83,8 +83,14 @@ async function invoke(action: Action, claimed: Proposal): Promise<Outcome> {
     if (error instanceof NoEffect) return { state: "failed", output: error.message };
     // The error is not thrown on, because a framework would answer it by telling the model to try again.
     warn(`${action.name} threw an error, so the outcome of proposal ${claimed.id} is unknown`, error);
-    return { state: "unknown", output: error instanceof Error ? String(error) : error };
+    return { state: "unknown", output: describe(error) };
   }
+}
+
+/** Returns only an error's message, since its other fields may hold a request with the application's credentials. */
+function describe(error: unknown): string {
+  if (error instanceof Error || typeof error !== "object" || error === null) return String(error);
+  return "message" in error && typeof error.message === "string" ? error.message : "The error has no message.";
 }
 
 /** Repeats a report until Visto answers it. A crash here leaves the proposal to become unknown. */
