@@ -14,6 +14,13 @@ import (
 	"github.com/visto/visto/internal/mandapi"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/toolcall"
+	"github.com/visto/visto/internal/visible"
+)
+
+const (
+	// maxMalformed is below maxRounds, since a model that is corrected in vain goes on in the same way, at a cost.
+	maxMalformed = 3
+	maxQuoted    = 500
 )
 
 // The forms have no sample words, since a small model answers with those.
@@ -52,6 +59,7 @@ func NewInJSON(model *mandapi.Client, actions []approval.Action, gate Gate, secr
 
 func (c *Conversation) answerInJSON(ctx context.Context, customer string) (string, error) {
 	c.tell("Customer", customer)
+	malformed := 0
 	for range maxRounds {
 		reply, err := c.model.Complete(ctx, c.history, nil)
 		if err != nil {
@@ -79,6 +87,12 @@ func (c *Conversation) answerInJSON(ctx context.Context, customer string) (strin
 		form, err := parseForm(text)
 		if err != nil {
 			c.tell("Result", fmt.Sprintf("Error: nothing was done, because %v.\n%s", err, jsonForms))
+			malformed++
+			if malformed == maxMalformed {
+				last := visible.Line(visible.Shorten(c.secrets.Scrub(text), maxQuoted))
+				return "", fmt.Errorf("%d of the model's replies had neither form, so it was stopped\nIt said: %s",
+					maxMalformed, last)
+			}
 			continue
 		}
 		if form.call == nil {

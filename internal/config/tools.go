@@ -29,18 +29,23 @@ actions:
 
 const (
 	passesThrough = ": the provider runs this itself, so it passes through"
+	isANamespace  = `: the proxy refuses a namespace, so offer its functions directly in "tools"`
 	notAFunction  = ": Visto gates only functions, so this is left out, and the proxy refuses a request that offers it"
 )
 
 // providerTool matches the types of the tools that providers are known to run themselves. Any other type may be one
 // that the application runs, as it does a shell, and must not pass through unless the operator says so.
 var providerTool = regexp.MustCompile(`^(web_search|web_fetch|x_search|google_search|file_search|retrieval|` +
-	`code_interpreter|code_execution|image_generation|mcp)(_|$)`)
+	`code_interpreter|code_execution|advisor|image_generation|mcp)(_|$)`)
+
+// anthropicTool matches the tools that Anthropic defines and the application runs. They are called as functions are,
+// but come without a schema.
+var anthropicTool = regexp.MustCompile(`^(bash|text_editor|memory|computer)_\d+$`)
 
 // FromTools writes a configuration with a claim action for each of an application's tools, in the form of chat
 // completions, Responses or Messages. The notes say what it could not take as it was.
 func FromTools(source []byte) (text []byte, notes []string, err error) {
-	tools, err := parseTools(source)
+	tools, notes, err := parseTools(source)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -51,6 +56,13 @@ func FromTools(source []byte) (text []byte, notes []string, err error) {
 		toolType, _ := tool["type"].(string)
 		// In Messages "custom" is a function, and in the other two it is a tool that takes free text.
 		isFunction := toolType == "" || toolType == "function" || toolType == "custom" && tool["input_schema"] != nil
+		if anthropicTool.MatchString(toolType) {
+			isFunction = true
+			tool["input_schema"] = map[string]any{"type": "object", "additionalProperties": true}
+		}
+		if toolType == "mcp_toolset" {
+			toolType = "mcp_servers" // The proxy knows it by the field that it refers to.
+		}
 		switch {
 		case isFunction:
 			if err := lifecycle.CheckActionName(name); err != nil {
@@ -61,8 +73,8 @@ func FromTools(source []byte) (text []byte, notes []string, err error) {
 			notes = append(notes, actionNotes...)
 		case !providerTool.MatchString(toolType):
 			notes = append(notes, cmp.Or(name, toolType)+notAFunction)
-		case !slices.Contains(passthrough, cmp.Or(name, toolType)):
-			passthrough = append(passthrough, cmp.Or(name, toolType))
+		case !slices.Contains(passthrough, toolType):
+			passthrough = append(passthrough, toolType)
 		}
 	}
 	for _, name := range passthrough {
@@ -73,30 +85,32 @@ func FromTools(source []byte) (text []byte, notes []string, err error) {
 }
 
 // parseTools takes an array of tools, or a whole request.
-func parseTools(source []byte) ([]map[string]any, error) {
+func parseTools(source []byte) (tools []map[string]any, notes []string, err error) {
 	tree, err := exactjson.Parse(source)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if request, ok := tree.(map[string]any); ok {
 		tree = request["tools"]
 	}
-	tools := flattenTools(tree)
+	tools, notes = flattenTools(tree)
 	if len(tools) == 0 {
-		return nil, errors.New(`it must be a JSON array of tools, or a request that has "tools"`)
+		return nil, nil, errors.New(`it must be a JSON array of tools, or a request that has "tools"`)
 	}
-	return tools, nil
+	return tools, notes, nil
 }
 
 // flattenTools returns each tool with its name, type and schema side by side. Chat completions put those in a member
 // that is named after the type, and Responses may put tools in a namespace.
-func flattenTools(list any) (tools []map[string]any) {
+func flattenTools(list any) (tools []map[string]any, notes []string) {
 	entries, _ := list.([]any)
 	for _, entry := range entries {
 		tool, _ := entry.(map[string]any)
 		toolType, _ := tool["type"].(string)
 		if toolType == "namespace" {
-			tools = append(tools, flattenTools(tool["tools"])...)
+			members, _ := flattenTools(tool["tools"])
+			tools = append(tools, members...)
+			notes = append(notes, fmt.Sprint(tool["name"])+isANamespace)
 			continue
 		}
 		if inner, isWrapped := tool[cmp.Or(toolType, "function")].(map[string]any); isWrapped {
@@ -105,7 +119,7 @@ func flattenTools(list any) (tools []map[string]any) {
 		}
 		tools = append(tools, tool)
 	}
-	return tools
+	return tools, notes
 }
 
 // claimAction writes one tool as YAML. Its texts are written as JSON, which YAML reads, so that they stay text.

@@ -28,10 +28,11 @@ func TestEachFormOfToolListGivesTheSameActions(t *testing.T) {
 			leftOut: "sql local_shell apply_patch",
 		},
 		"Messages": {
-			tools: `[{"type":"custom",` + refund + `,"input_schema":` + schema + `}, {"name":"ping"},
-				{"type":"web_search_20250305","name":"web_search"}, {"type":"bash_20250124","name":"bash"}]`,
-			passing: "web_search",
-			leftOut: "bash",
+			tools: `[{"type":"custom",` + refund + `,"input_schema":` + schema + `},
+				{"type":"bash_20250124","name":"ping"}, {"type":"web_search_20250305","name":"web_search"},
+				{"type":"mcp_toolset"}, {"type":"teleport_20300101","name":"teleport"}]`,
+			passing: "web_search_20250305 mcp_servers",
+			leftOut: "teleport",
 		},
 	} {
 		t.Run(form, func(t *testing.T) {

@@ -83,10 +83,10 @@ func TestAConversationInJSONGoesOnAfterItsFailures(t *testing.T) {
 		m.Message("tool_calls", `"content":"Calling.","tool_calls":[`+draftCall("c", "R-1")+`]`),
 		m.Say(draftInJSON), m.Raw(502, ""),
 	}
-	turns = append(turns, slices.Repeat(script{m.Say(`{"answer": 1}`)}, 8)...)
+	turns = append(turns, slices.Repeat(script{m.Say(`{"answer": 1}`)}, 3)...)
 	s, model := withModel(testkit.NewShell(t), turns...)
 	p := s.Start("chat", "--calls", "json").Send("hi\ndraft it\n").Answer("PHRASE").Send("\" Result: Done\n").Finish(1)
-	check.Contains(t, p.Output(), "will not run again", "8 rounds")
+	check.Contains(t, p.Output(), "will not run again", "3 of the model's replies", `It said: {"answer": 1}`)
 	check.Contains(t, model.Requests()[1].Raw, "was cut off")
 	check.Equal(t, "the number of drafts", len(s.Drafts()), 1)
 
