@@ -155,7 +155,7 @@ func (r *chatRequest) encode(with changes) upstreamMessage {
 		messages = append(messages, withProviderIDs(message, with.providerIDs))
 	}
 	if with.news != "" {
-		messages = withNews(messages, with.news)
+		messages = withNews(messages, with.news, "text")
 	}
 	for _, round := range with.rounds {
 		message, calls := chatwire.Replay(round.message)
@@ -190,13 +190,14 @@ func withProviderIDs(original chatwire.Object, ids map[string]string) chatwire.O
 	return message
 }
 
+func instructs(message chatwire.Object) bool {
+	role := message.Text("role")
+	return role == "system" || role == "developer"
+}
+
 // withNews adds the news to the end of the application's instructions. It adds a system message only if there is none,
-// since some providers take no second one.
-func withNews(messages []chatwire.Object, news string) []chatwire.Object {
-	instructs := func(message chatwire.Object) bool {
-		role := message.Text("role")
-		return role == "system" || role == "developer"
-	}
+// since some providers take no second one. partType is the protocol's name for a part that is text.
+func withNews(messages []chatwire.Object, news, partType string) []chatwire.Object {
 	at := slices.IndexFunc(messages, instructs)
 	if at < 0 {
 		return slices.Insert(messages, 0, chatwire.Message("system", news))
@@ -206,7 +207,8 @@ func withNews(messages []chatwire.Object, news string) []chatwire.Object {
 	}
 	message := messages[at]
 	if parts := message.List("content"); len(parts) > 0 {
-		message.Set("content", append(parts, textBlock("\n\n"+news)))
+		part := object(map[string]any{"type": partType, "text": "\n\n" + news})
+		message.Set("content", append(parts, part))
 	} else {
 		message.Set("content", message.Text("content")+"\n\n"+news)
 	}

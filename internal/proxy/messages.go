@@ -34,8 +34,18 @@ func (anthropicMessages) keepAlive() []byte {
 	return appendTyped(nil, object(map[string]any{"type": "ping"}))
 }
 
+// errThread has the code on which Anthropic's tool runner, which asks for a thread by default, goes on without one.
+var errThread = &apiError{
+	status:  http.StatusBadRequest,
+	code:    "thread_unsupported_request",
+	message: `a "thread" would keep the calls that Visto withholds: send the whole conversation in "messages"`,
+	routine: true,
+}
+
 func (anthropicMessages) errorBody(failure apiError) []byte {
 	details := map[string]any{"type": errorType(failure.status), "message": failure.message, "code": failure.code}
+	// Anthropic's SDKs look for a code here.
+	details["details"] = map[string]any{"error_code": failure.code}
 	body := map[string]any{"type": "error", "error": details}
 	if failure.state != nil {
 		body["visto"] = failure.state
@@ -67,7 +77,7 @@ func (d anthropicMessages) errorEvent(failure apiError) []byte {
 var (
 	// clientToolType matches the types of the tools that the application runs. Their calls are tool_use blocks.
 	clientToolType = regexp.MustCompile(`^(|custom|(bash|text_editor|memory|computer)_\d+)$`)
-	// serverToolType matches the types of the tools that the provider runs.
+	// serverToolType matches the types of the tools that the provider runs. Its group is such a tool's name.
 	serverToolType = regexp.MustCompile(`^(web_search|web_fetch|code_execution|advisor)_\d+$`)
 	// harmlessBlocks ask nothing of the application.
 	harmlessBlocks = []string{
@@ -115,9 +125,11 @@ func (r *messagesRequest) tools() ([]toolcall.Tool, error) {
 		case clientToolType.MatchString(kind):
 			tools = append(tools, toolcall.Tool{Name: tool.Text("name")})
 		case serverToolType.MatchString(kind):
-			tools = append(tools, toolcall.Tool{Name: kind, ProviderRuns: true})
+			// The name is taken from the type, since the request could call the tool anything.
+			name := serverToolType.FindStringSubmatch(kind)[1]
+			tools = append(tools, toolcall.Tool{Name: name, ProviderRuns: true})
 		case kind == "mcp_toolset":
-			tools = append(tools, toolcall.Tool{Name: "mcp_servers", ProviderRuns: true})
+			tools = append(tools, toolcall.Tool{Name: kind, ProviderRuns: true})
 		default:
 			return nil, badRequest("unlisted_tool", `Visto does not gate tools of the type %q: `+
 				`offer each with a name and an "input_schema", directly in "tools"`, kind)
@@ -136,8 +148,7 @@ func isCalledByCode(tool chatwire.Object) bool {
 // checkForm refuses what would give the model tools that Visto cannot see, or keep a withheld call at the provider.
 func (r *messagesRequest) checkForm() error {
 	if r.fields.Has("thread") {
-		return badRequest("unsupported_protocol",
-			`a "thread" would keep the calls that Visto withholds: send the whole conversation in "messages"`)
+		return errThread
 	}
 	for _, message := range r.messages {
 		for _, block := range message.blocks {

@@ -248,6 +248,8 @@ type apiError struct {
 	status  int
 	code    string
 	message string
+	// routine is set if clients meet the error on their default settings and recover, so it is not put on record.
+	routine bool
 	// state, unless it is nil, goes beside the error under the name "visto".
 	state *turnState
 }

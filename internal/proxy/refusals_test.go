@@ -39,7 +39,7 @@ func TestWhatCouldCarryAnUngatedCallIsRefused(t *testing.T) {
 		{messages, `{"mcp_servers":[{}]}`, `"mcp_servers" is run by the provider`},
 		{messages, `{"tools":[{"name":"wire_money"}]}`, `passthrough: ["search_orders", "wire_money"]`},
 		{messages, `{"tools":[{"type":"bash_20250124","name":"bash"}]}`, `"bash" is neither an action`},
-		{messages, `{"tools":[{"type":"web_search_20250305","name":"search_orders"}]}`, "is run by the provider"},
+		{messages, `{"tools":[{"type":"web_search_20250305","name":"search_orders"}]}`, `"web_search" is run by`},
 		{messages, `{"tools":[{"type":"tool_search_tool_regex"}]}`, `type "tool_search_tool_regex"`},
 		{messages, `{"tools":[{"name":"close_ticket","allowed_callers":["code"]}]}`, `leave "allowed_callers" out`},
 		{messages, `{"messages":[{"content":[{"type":"tool_addition"}]}]}`, `type "tool_addition"`},
@@ -57,6 +57,7 @@ func TestWhatCouldCarryAnUngatedCallIsRefused(t *testing.T) {
 		check.Equal(t, "whether it has Anthropic's form", failure.Type == "error", strings.HasPrefix(c.route, messages))
 	}
 	check.Contains(t, s.Ask(messages, `{}`, "Authorization", "Bearer wrong").Body, `"type":"authentication_error"`)
+	check.Contains(t, s.Ask(messages, `{"thread":{}}`).Body, `"details":{"error_code":"thread_unsupported_request"}`)
 	check.Equal(t, "the requests that went on", len(s.Model.Requests()), 0)
 
 	const (

@@ -214,15 +214,20 @@ func (r *responsesRequest) encode(with changes) upstreamMessage {
 	}
 
 	fields := maps.Clone(r.fields)
+	switch {
+	case with.news == "":
+	case !r.fields.Filled("instructions") && r.previousID() == "" && slices.ContainsFunc(items, instructs):
+		// A gateway would make a second system message of the instructions, which some models refuse.
+		items = withNews(items, with.news, "input_text")
+	default:
+		// The instructions are not inherited along a chain, so old news does not pile up there.
+		fields.Set("instructions", strings.TrimPrefix(r.fields.Text("instructions")+"\n\n"+with.news, "\n\n"))
+	}
 	if len(items) > 0 {
 		fields.Set("input", items)
 	}
 	if previous.ProviderID != "" {
 		fields.Set("previous_response_id", previous.ProviderID)
-	}
-	// The instructions are not inherited along a chain, so old news does not pile up there.
-	if with.news != "" {
-		fields.Set("instructions", strings.TrimPrefix(r.fields.Text("instructions")+"\n\n"+with.news, "\n\n"))
 	}
 	return upstreamMessage{body: chatwire.Encode(fields)}
 }

@@ -315,3 +315,16 @@ func TestAGatewaysLooseStreamIsGatedAndMadeWhole(t *testing.T) {
 	got := a.send(m.Typed("text/event-stream", first.String()), m.Typed("text/event-stream", second))
 	a.want(got, "One moment.\n\nCredited.", "credit succeeded")
 }
+
+func TestNewsJoinsASystemMessageInTheInput(t *testing.T) {
+	t.Parallel()
+	s := testkit.Start(t, "hold: 0s\n")
+	const request = `{"user":"c","tools":[{"type":"function","name":"close_ticket"}],` +
+		`"input":[{"role":"system","content":[{"type":"input_text","text":"Be brief."}]}]}`
+	provider := &m.Responses{}
+	s.Model.Play(provider.Reply(false, "", "close_ticket", closing), provider.Reply(false, "Soon."))
+	s.Ask(responses, request)
+	check.Contains(t, s.Ask(responses, request).Body, "Soon.")
+	check.Contains(t, s.Model.Last().Raw, `"Be brief.","type":"input_text"},{"text":"\n\nFrom Visto`)
+	check.Lacks(t, s.Model.Last().Raw, `"instructions"`, `"type":"text"`)
+}

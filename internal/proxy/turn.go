@@ -116,6 +116,9 @@ func (x *exchange) beginTurn(body []byte) (*turn, error) {
 // checkTools puts a refusal on record.
 func (x *exchange) checkTools(request request) (toolcall.Offer, error) {
 	tools, err := request.tools()
+	if refusal, ok := errors.AsType[*apiError](err); ok && refusal.routine {
+		return toolcall.Offer{}, err
+	}
 	if err != nil {
 		x.Calls.LogRefusal(x.r.Context(), x.agent, err)
 		return toolcall.Offer{}, err
