@@ -124,6 +124,9 @@ func (a *app) check(ctx context.Context, args []string, sample sampleFlags) erro
 		return err
 	}
 	defer parts.Close()
+	for _, warning := range parts.Warnings {
+		fmt.Fprintf(a.stderr, "Warning: %s\n", warning)
+	}
 	if len(args) > 0 {
 		return a.trySample(ctx, parts.Actions, loaded.Budgets, args, sample)
 	}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
@@ -194,6 +195,7 @@ func (a *app) logoutCommand() *cobra.Command {
 
 func (a *app) mcpCommand() *cobra.Command {
 	var scope string
+	var hold time.Duration
 	command := &cobra.Command{
 		Use:   "mcp",
 		Short: "Speak MCP on standard input and output, for a desktop client",
@@ -201,13 +203,24 @@ func (a *app) mcpCommand() *cobra.Command {
 a saved login is a person's, and is never used.`,
 		Example: "  VISTO_TOKEN=$(visto agent add desktop) visto mcp --server https://visto.example.com",
 		Args:    takes(0, 0),
-		RunE:    does(func(ctx context.Context, _ []string) error { return a.relayMCP(ctx, scope) }),
 	}
+	command.RunE = does(func(ctx context.Context, _ []string) error {
+		if hold < 0 {
+			return usageError("--hold must not be negative")
+		}
+		relay := &mcp.Relay{Scope: scope}
+		if command.Flags().Changed("hold") {
+			relay.Hold = &hold
+		}
+		return a.relayMCP(ctx, relay)
+	})
+	command.Flags().DurationVar(&hold, "hold", 0,
+		`answer "pending" after this long, for a client that gives up early (default: the service's hold)`)
 	command.Flags().StringVar(&scope, "scope", "", "the customer or user whom this client serves")
 	return command
 }
 
-func (a *app) relayMCP(ctx context.Context, scope string) error {
+func (a *app) relayMCP(ctx context.Context, relay *mcp.Relay) error {
 	server, _, err := a.chooseServer()
 	if err != nil {
 		return err
@@ -215,6 +228,7 @@ func (a *app) relayMCP(ctx context.Context, scope string) error {
 	if a.env.token == "" {
 		return errors.New("VISTO_TOKEN is not set: give it an agent's token, from `visto agent add`")
 	}
-	relay := mcp.Relay{Endpoint: strings.TrimSuffix(server, "/mcp") + "/mcp", Token: a.env.token, Scope: scope}
+	relay.Endpoint = strings.TrimSuffix(server, "/mcp") + "/mcp"
+	relay.Token = a.env.token
 	return relay.Serve(ctx, a.stdin, a.stdout)
 }

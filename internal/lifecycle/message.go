@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,10 +55,22 @@ func (p Proposal) message() string {
 			add("Error: %s.", exactjson.Quote(result.Error))
 		}
 		if len(result.Output) > 0 {
-			add("Output: %s", visible.Shorten(string(result.Output), maxOutputInMessage))
+			add("Output: %s", shortOutput(string(result.Output)))
 		}
 	}
 	return strings.Join(append(parts, advice), "\n")
+}
+
+// binaryMember matches the base64 in which MCP carries an image, a sound or a file.
+var binaryMember = regexp.MustCompile(`"(data|blob)":"[A-Za-z0-9+/]{1000,}={0,2}"`)
+
+// shortOutput leaves out binary data before it cuts. A part of that is of no use to a model, and would push out the
+// text that follows it.
+func shortOutput(output string) string {
+	if len(output) > maxOutputInMessage {
+		output = binaryMember.ReplaceAllString(output, `"$1":"[binary data, left out]"`)
+	}
+	return visible.Shorten(output, maxOutputInMessage)
 }
 
 // What the model is advised to do next.

@@ -119,7 +119,10 @@ func TestWhatCannotBeEnforcedOfAServersSchemaIsRenamed(t *testing.T) {
 	callTool(s, "unasked", `{"name":"x"}`)
 	calls, _ := u.received()
 	check.Equal(t, "the calls", calls, `{"name":"x"}`)
-	check.Contains(t, listTools(s), `"x-pattern":"^(?!x)"`, `"x-default":"none"`, `"x-default":null`, `"format":"int64"`)
+	check.Contains(t, listTools(s),
+		`"x-pattern":"^(?!x)"`, `"x-default":"none"`, `"x-default":null`, `"format":"int64"`)
+	check.Contains(t, s.Start("check").Finish(0).Output(), "is valid",
+		`Warning: edit: field "properties.name.pattern"`, `"properties.amount.default"`, `"$defs.Line.properties.note.`)
 }
 
 func listTools(s *testkit.Service) string {
@@ -224,4 +227,37 @@ func TestAClientCanShortenTheHold(t *testing.T) {
 	check.Lacks(t, callTool(s, "edit", `{}`, "Prefer", "wait=0"), "pending")
 	calls, _ := u.received()
 	check.Equal(t, "the calls", calls, `{}`)
+}
+
+func TestTheRelayAsksForAShorterHold(t *testing.T) {
+	t.Parallel()
+	s, _ := startBefore(t, amountListing, "")
+	s.RestartWith("hold: 10m\n")
+	relay := s.As("bot").Start("mcp", "--hold", "0s")
+	relay.Send(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"edit"}}` + "\n")
+	check.Contains(t, relay.Finish(0).Output(), `"state":"pending"`)
+}
+
+func TestTitlesAndHintsArePassedOnAndRelaxNothing(t *testing.T) {
+	t.Parallel()
+	s, u := startBefore(t, listingOf(`"inputSchema":{"properties":{"amount":{}}},
+		"title":"Edit `+testkit.DeskToken+`",
+		"annotations":{"readOnlyHint":true,"destructiveHint":false,"title":"Block `+testkit.DeskToken+`"}`), "")
+	tool := resultIn(listTools(s)).List("tools")[0]
+	check.Equal(t, "the title", tool.Text("title"), "Edit [secret]")
+	check.Contains(t, string(tool["annotations"]), `"readOnlyHint":true`, `"destructiveHint":false`, "Block [secret]")
+	check.Contains(t, callTool(s, "edit", `{}`, "Prefer", "wait=0"), `"state":"pending"`)
+	calls, _ := u.received()
+	check.Equal(t, "the calls", calls, "")
+}
+
+func TestAModelIsNotToldPartOfAnImage(t *testing.T) {
+	t.Parallel()
+	s, u := startBefore(t, amountListing, "")
+	data := base64.StdEncoding.EncodeToString(make([]byte, 100<<10))
+	u.answerWith(`"result":{"content":[{"type":"image","mimeType":"image/png","data":"` + data + `"},
+		{"type":"text","text":"a chart"}]}`)
+	p := s.Approved(s.Propose("edit", `{}`), approval.Succeeded)
+	check.Contains(t, p.Message, "binary data, left out", "a chart")
+	check.Contains(t, string(p.Result.Output), data)
 }

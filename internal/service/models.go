@@ -39,7 +39,14 @@ func (n *Node) mountModels(serving context.Context, mux *http.ServeMux, origin s
 		Secrets:     n.secrets,
 		Logger:      logger,
 	})
-	mux.Handle("/mcp", mcp.New(mcp.Options{Calls: calls, Caller: caller, Origin: origin, Logger: logger}))
+	mux.Handle("/mcp", mcp.New(mcp.Options{
+		Calls:    calls,
+		Caller:   caller,
+		Origin:   origin,
+		Upstream: n.parts.tools,
+		Secrets:  n.secrets,
+		Logger:   logger,
+	}))
 }
 
 func turnSettings(loaded config.Config) toolcall.TurnSettings {
