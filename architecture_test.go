@@ -22,18 +22,19 @@ import (
 const module = "github.com/visto/visto"
 
 // Any package may import these. They hold no power, and may import only one another.
-const tools = `approval arguments chatwire durable exactjson freshstack httpstatus lang outbound ratelimit secret sse
-	textfile version visible`
+const tools = `approval arguments chatwire durable exactjson freshstack httpstatus lang outbound period ratelimit report
+	secret spreadsheet sse textfile version visible`
 
 // allowedImports lists what else each package may import from this module.
 var allowedImports = map[string]string{
 	"cmd/visto": "cli",
 	"cli": `visto assertion auditlog chat client config datadir executor identity lifecycle mandapi mcp policy present
-		receipt schema service signin terminal toolcall`,
+		receipt replay schema service signin terminal toolcall`,
 	"service": `visto auditlog config executor httpapi identity lifecycle mcp metrics notify proxy review signin store
 		toolcall web`,
 	"config":  "lifecycle policy schema",
-	"datadir": "visto auditlog lifecycle postgres sqlite store",
+	"datadir": "visto auditlog lifecycle postgres replay sqlite store",
+	"replay":  "auditlog lifecycle policy schema store",
 
 	// The surfaces. None of them may ever import the store.
 	"httpapi":  "visto",

@@ -36,7 +36,7 @@ func (a *app) initCommand() *cobra.Command {
 		RunE:    does(func(context.Context, []string) error { return a.writeConfig(tools) }),
 	}
 	command.Flags().StringVar(&tools, "from-tools", "",
-		"list the tools in this JSON `file`, an OpenAI-style tools array, for the chat proxy")
+		"list the tools in this JSON `file`, as an application sends them, for the chat proxy")
 	return command
 }
 

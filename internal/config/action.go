@@ -76,6 +76,7 @@ func (c Config) WithTools(tools map[string]Tool) (Config, error) {
 		}
 	}
 	l.checkForSecrets(completed)
+	l.checkBudgetsOf(completed)
 	return c, c.Explain(l.problems)
 }
 

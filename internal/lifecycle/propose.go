@@ -78,6 +78,9 @@ func Admit(caller approval.Principal, action string, listed map[string]Definitio
 		return Definition{}, approval.ErrUnknownAction.Errorf(
 			"%s is not a listed action; the listed ones are %q", exactjson.Quote(action), allowed)
 	}
+	if OnlyAudits(caller) {
+		return Definition{}, approval.ErrForbidden.Errorf("%s is an auditor, who may only look", caller.Name)
+	}
 	if !MayPropose(caller, action) {
 		return Definition{}, approval.ErrForbidden.Errorf("here %s may propose only %q", caller.Name, caller.Actions)
 	}

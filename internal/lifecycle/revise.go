@@ -194,7 +194,8 @@ type Update struct{}
 func (Update) apply(s *step) error {
 	definition, isListed := s.world.Actions[s.Action]
 	// If another gate has started meanwhile, this is up to that one.
-	if !s.Unstarted() || s.Definition == definition.Hash || s.world.checkInForce(s.Action) != nil {
+	isInForce := s.world.checkInForce(s.Action) == nil
+	if !s.Unstarted() || s.Definition == definition.Hash || !isInForce {
 		return nil
 	}
 	if !isListed || s.world.EffectHash != definition.EffectHash {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
+
+	"github.com/visto/visto/internal/exactjson"
 )
 
 // This file is for protocols in which a request names parts of earlier replies: a response that the provider has
@@ -123,7 +125,7 @@ func (t *Turn) keepLink(ctx context.Context, id string, stored storedLink) error
 }
 
 func (t *Turn) rememberLink(ctx context.Context, id string, stored storedLink) (isNew bool, err error) {
-	value, err := jsonv2.Marshal(stored)
+	value, err := exactjson.Encode(stored)
 	if err != nil {
 		return false, err
 	}
