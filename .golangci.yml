@@ -48,6 +48,8 @@ linters:
       # Tests start programs and hold made-up credentials, and their tables are long.
       - path: _test\.go
         linters: [gosec, gocognit]
+      - path: internal/testkit/
+        linters: [gosec]
       - path: _test\.go
         text: "unused-parameter: parameter 't'"
 

@@ -31,5 +31,5 @@ type Feed struct {
 	Next int64 `json:"next"`
 }
 
-// FromNow, passed as after, starts a feed at the present. Zero starts it at the beginning.
+// FromNow starts a feed at the present, if it is passed as after. Zero starts it at the beginning.
 const FromNow int64 = -1

@@ -178,11 +178,12 @@ func TestEveryStateAndCommand(t *testing.T) {
 
 				got := string(next.State)
 				refusal, ok := errors.AsType[*approval.Error](err)
-				if ok && refusal.Code == approval.ErrWrongState && refusal.State == state {
+				switch {
+				case ok && refusal.Code == approval.ErrWrongState && refusal.State == state:
 					got = "-"
-				} else if err != nil {
+				case err != nil:
 					got = err.Error()
-				} else if len(entries) == 0 {
+				case len(entries) == 0:
 					got = "="
 				}
 				if s.State != state || got != want {

@@ -8,6 +8,7 @@ package testkit
 import (
 	"bytes"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,9 +29,7 @@ const QuickExit = "GORACE=atexit_sleep_ms=0"
 // Main is a TestMain that puts the test binary on the PATH as visto, and as each of the other programs.
 func Main(m testscript.TestingM, others map[string]func()) {
 	programs := map[string]func(){"visto": cli.Main}
-	for name, main := range others {
-		programs[name] = main
-	}
+	maps.Copy(programs, others)
 	testscript.Main(m, programs)
 }
 

@@ -17,7 +17,7 @@ func TestTheCommandsAndTheirHelp(t *testing.T) { hold(t, "commands.txt", command
 
 func commandsUnder(t *testing.T, command string) []string {
 	var help strings.Builder
-	args := append(strings.Fields(command)[1:], "--help")
+	args := strings.Fields(command + " --help")[1:]
 	noVariables := func(string) (string, bool) { return "", false }
 	if status := cli.Run(t.Context(), args, noVariables, strings.NewReader(""), &help, &help); status != 0 {
 		t.Fatalf("%s --help exits with %d", command, status)
