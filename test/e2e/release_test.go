@@ -118,6 +118,10 @@ func carryOn(s *testkit.Service, kept keepsake, p map[string]approval.Proposal) 
 
 	check.Lacks(t, s.Start("check").Finish(0).Output(), "cancels")
 
+	if strings.Contains(s.Config, "budgets:") {
+		check.Fails(t, approval.ErrDeniedByRule)(s.Bot.Propose(s.Context(), sample("unasked", "a second time")))
+	}
+
 	s.Approved(p["revised"], approval.Succeeded)
 	s.Approved(p["tool"], approval.Succeeded)
 	s.Outcome(s.Approve(s.Bea, p["half approved"]), approval.Succeeded)
@@ -162,6 +166,8 @@ func sample(action, name string) approval.Request {
 		Action:    action,
 		Scope:     name,
 		Reason:    "A reason.",
+		Batch:     "a batch",
+		Context:   &approval.Context{Messages: []approval.ContextMessage{{Role: "user", Text: "¿Y mi pedido?"}}},
 		Arguments: []byte(`{"text": "año", "order": 9007199254740993}`),
 	}
 }

@@ -46,6 +46,7 @@ func TestWriteARelease(t *testing.T) {
 		s.Shell = s.With("VISTO_DATA=data")
 		s.AddAccounts()
 		s.Run("user", "set", "ana", "--admin")
+		s.Run("user", "set", "bea", "--auditor")
 		save(s, fillEveryState(s), stored)
 	})
 }
