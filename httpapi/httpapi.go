@@ -20,6 +20,7 @@ import (
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/httpstatus"
 )
 
 // Options set up the handler.
@@ -112,7 +113,7 @@ func New(gate *visto.Gate, options Options) http.Handler {
 		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Allow", strings.Join(methods, ", "))
 			refusal := approval.ErrInvalidRequest.Errorf("use %s here", strings.Join(methods, " or "))
-			writeProblem(w, http.StatusMethodNotAllowed, refusal)
+			httpstatus.WriteProblem(w, http.StatusMethodNotAllowed, refusal)
 		})
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {

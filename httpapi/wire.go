@@ -136,36 +136,7 @@ func (a *api) replyError(w http.ResponseWriter, r *http.Request, err error) {
 		}
 		refusal = approval.ErrUnavailable.Errorf("the service cannot answer just now: try again")
 	}
-	writeProblem(w, httpstatus.Of(refusal.Code), refusal)
-}
-
-// A problem is an error in the form of RFC 9457.
-type problem struct {
-	Type   string         `json:"type"`
-	Title  string         `json:"title"`
-	Status int            `json:"status"`
-	Code   approval.Code  `json:"code"`
-	Detail string         `json:"detail"`
-	State  approval.State `json:"state,omitempty"`
-}
-
-func writeProblem(w http.ResponseWriter, status int, refusal *approval.Error) {
-	switch status {
-	case http.StatusUnauthorized:
-		w.Header().Set("WWW-Authenticate", "Bearer")
-	case http.StatusTooManyRequests:
-		w.Header().Set("Retry-After", "60")
-	}
-	answer := problem{
-		Type:   "about:blank",
-		Title:  http.StatusText(status),
-		Status: status,
-		Code:   refusal.Code,
-		Detail: refusal.Detail,
-		State:  refusal.State,
-	}
-	body, _ := exactjson.Encode(answer, lenient) // Only invalid UTF-8 could fail, and lenient allows it.
-	write(w, status, "application/problem+json", body)
+	httpstatus.WriteProblem(w, httpstatus.Of(refusal.Code), refusal)
 }
 
 func write(w http.ResponseWriter, status int, contentType string, body []byte) {

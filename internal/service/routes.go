@@ -9,7 +9,6 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/httpapi"
-	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/httpstatus"
 	"github.com/visto/visto/internal/identity"
 	"github.com/visto/visto/internal/lifecycle"
@@ -79,24 +78,9 @@ func (n *Node) checkChannelsInForce(readiness http.Handler) http.Handler {
 		if other, ok := errors.AsType[*approval.Error](n.Gate.Ping(r.Context())); ok {
 			detail += ". Also, " + other.Detail
 		}
-		answerUnavailable(w, detail)
+		refusal := &approval.Error{Code: approval.ErrUnavailable, Detail: detail}
+		httpstatus.WriteProblem(w, http.StatusServiceUnavailable, refusal)
 	})
-}
-
-// answerUnavailable answers in the form that the API has for errors.
-func answerUnavailable(w http.ResponseWriter, detail string) {
-	const status = http.StatusServiceUnavailable
-	body, _ := exactjson.Encode(map[string]any{ // These values always encode.
-		"type":   "about:blank",
-		"title":  http.StatusText(status),
-		"status": status,
-		"code":   approval.ErrUnavailable,
-		"detail": detail,
-	})
-	w.Header().Set("Content-Type", "application/problem+json")
-	w.Header().Set("Cache-Control", "no-store")
-	w.WriteHeader(status)
-	_, _ = w.Write(body) // The caller may have hung up.
 }
 
 // authenticated lets through any caller with a valid token.
