@@ -152,6 +152,37 @@ func TestBeingOverOnlyAddsToWhatTheRulesRequire(t *testing.T) {
 	})
 }
 
+func TestAChangeOfRulesTakesNothingFromABudget(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, f *fixture) {
+		calls := approval.Budget{
+			Name: "calls", Actions: []string{"refund"}, Limit: "1", Within: time.Minute,
+			Over: approval.Over{Deny: "Too many calls."},
+		}
+		f.limitRefunds("25")
+		f.config.Budgets = append(f.config.Budgets, calls)
+		f.open()
+		var queue []approval.Proposal
+		for range 3 {
+			queue = append(queue, f.submit(spend("a", "10")))
+			f.advance(2 * time.Minute)
+		}
+
+		calls.Name = "new-calls"
+		f.config.Budgets = append(f.config.Budgets, calls)
+		f.action.Approval.Groups = []string{"sales"}
+		f.restart()
+		want := []string{"0 false []", "10 false []", "20 true [sales]"}
+		for i, p := range queue {
+			p = f.wantState(p, approval.Pending)
+			check.Equal(t, "the revision", p.Revision, 2)
+			check.Equal(t, "how many budgets it draws on", len(p.Budgets), 2)
+			money := p.Budgets[1]
+			check.Equal(t, "its charge", fmt.Sprintf("%s %t %s", money.Before, money.Over, money.Groups), want[i])
+		}
+		check.Equal(t, "the total", f.submit(spend("a", "1")).Budgets[2].Before, "30")
+	})
+}
+
 func TestTotalsOutlastRetentionAndNameNobody(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, f *fixture) {
 		f.config.Retention = time.Hour

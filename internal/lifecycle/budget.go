@@ -146,34 +146,76 @@ func (d Definition) Charge(match *Match, totals map[string]*big.Rat, now time.Ti
 	}
 	var charges []Charge
 	for i, b := range d.budgets {
-		demand := match.Demands[i]
-		before := totals[demand.Account]
-		if before == nil {
-			return nil, approval.ErrUnavailable.Errorf("the total of the budget %s is not known", b.Name)
+		charge, err := b.charge(match.Demands[i], totals, now)
+		if err != nil {
+			return nil, err
 		}
-		charge := Charge{Account: demand.Account, At: now, BudgetUse: approval.BudgetUse{
-			Name:          b.Name,
-			Amount:        exactjson.FormatDecimal(demand.Amount),
-			Before:        exactjson.FormatDecimal(before),
-			Limit:         exactjson.FormatDecimal(b.limit),
-			WithinSeconds: int64(b.Within / time.Second),
-			Over:          new(big.Rat).Add(before, demand.Amount).Cmp(b.limit) > 0,
-		}}
-		if charge.Over && b.Over.Deny != "" {
-			return nil, approval.ErrDeniedByRule.Errorf("the budget %s refuses it, and no person was asked: %s",
-				b.Name, b.Over.Deny)
-		}
-		if charge.Over {
-			charge.Groups = b.Over.Groups
-			if len(charge.Groups) == 0 {
-				charge.Groups = policy.Under(d.Policy, match.Rule).Groups
-			}
-			charge.Quorum = max(b.Over.Quorum, 1)
-			charge.Passkey = b.Over.Passkey
-		}
-		charges = append(charges, charge)
+		charges = append(charges, b.withApprovers(charge, policy.Under(d.Policy, match.Rule)))
 	}
 	return charges, nil
+}
+
+// Recharge is [Definition.Charge] for a revision that the gate begins by itself, after the rules or the facts have
+// changed. That is no new request, so an earlier charge stands unless its account or its amount has changed, and a
+// budget that is newer than the proposal takes nothing. Otherwise a change of rules would put the whole queue into one
+// window, and a budget that denies would cancel most of it.
+func (d Definition) Recharge(
+	match *Match, totals map[string]*big.Rat, now time.Time, earlier []Charge,
+) ([]Charge, error) {
+	if match.BudgetFailure != nil {
+		return nil, match.BudgetFailure
+	}
+	var charges []Charge
+	for i, b := range d.budgets {
+		found := slices.IndexFunc(earlier, func(charge Charge) bool { return charge.Name == b.Name })
+		if found < 0 {
+			continue
+		}
+		charge, demand := earlier[found], match.Demands[i]
+		if charge.Account != demand.Account || charge.Amount != exactjson.FormatDecimal(demand.Amount) {
+			var err error
+			charge, err = b.charge(demand, totals, now)
+			if err != nil {
+				return nil, err
+			}
+		}
+		charges = append(charges, b.withApprovers(charge, policy.Under(d.Policy, match.Rule)))
+	}
+	return charges, nil
+}
+
+func (b budget) charge(demand Demand, totals map[string]*big.Rat, now time.Time) (Charge, error) {
+	before := totals[demand.Account]
+	if before == nil {
+		return Charge{}, approval.ErrUnavailable.Errorf("the total of the budget %s is not known", b.Name)
+	}
+	charge := Charge{Account: demand.Account, At: now, BudgetUse: approval.BudgetUse{
+		Name:          b.Name,
+		Amount:        exactjson.FormatDecimal(demand.Amount),
+		Before:        exactjson.FormatDecimal(before),
+		Limit:         exactjson.FormatDecimal(b.limit),
+		WithinSeconds: int64(b.Within / time.Second),
+		Over:          new(big.Rat).Add(before, demand.Amount).Cmp(b.limit) > 0,
+	}}
+	if charge.Over && b.Over.Deny != "" {
+		return Charge{}, approval.ErrDeniedByRule.Errorf("the budget %s refuses it, and no person was asked: %s",
+			b.Name, b.Over.Deny)
+	}
+	return charge, nil
+}
+
+// withApprovers says who has to approve a charge that is over. If the budget names no groups, they are the policy's.
+func (b budget) withApprovers(charge Charge, required approval.Policy) Charge {
+	if !charge.Over {
+		return charge
+	}
+	charge.Groups = b.Over.Groups
+	if len(charge.Groups) == 0 {
+		charge.Groups = required.Groups
+	}
+	charge.Quorum = max(b.Over.Quorum, 1)
+	charge.Passkey = b.Over.Passkey
+	return charge
 }
 
 // IsOver reports whether any of the charges passes its budget's limit.

@@ -132,6 +132,8 @@ type revision struct {
 	arguments, facts []byte
 	// mustAsk has a person decide even if the policy would exempt it.
 	mustAsk bool
+	// isReassessed means that the request is the same, and that only its facts or the rules have changed.
+	isReassessed bool
 }
 
 // beginRevision has the rules and budgets say what a revision requires. It changes nothing if it has to ask a question
@@ -144,7 +146,7 @@ func (s *step) beginRevision(next revision, definition Definition) error {
 	if match.Refusal != nil {
 		return &Denial{Refusal: match.Refusal, Request: s.Request(next.arguments)}
 	}
-	charges, err := definition.Charge(match, s.world.Totals, s.world.Now)
+	charges, err := s.chargesFor(next, definition, match)
 	if errors.Is(err, approval.ErrDeniedByRule) {
 		return &Denial{Refusal: err, Request: s.Request(next.arguments)}
 	}
@@ -175,10 +177,17 @@ func (s *step) beginRevision(next revision, definition Definition) error {
 	return nil
 }
 
+func (s *step) chargesFor(next revision, definition Definition, match *Match) ([]Charge, error) {
+	if next.isReassessed {
+		return definition.Recharge(match, s.world.Totals, s.world.Now, s.Charges)
+	}
+	return definition.Charge(match, s.world.Totals, s.world.Now)
+}
+
 // reassess begins a revision with the same arguments, after the facts or the rules have changed. What was put to a
 // person is put to a person again. If the revision is denied, there is no caller to refuse, so the proposal ends.
 func (s *step) reassess(definition Definition, facts []byte) error {
-	next := revision{by: system, arguments: s.Arguments, facts: facts, mustAsk: s.NeedsPerson()}
+	next := revision{by: system, arguments: s.Arguments, facts: facts, mustAsk: s.NeedsPerson(), isReassessed: true}
 	err := s.beginRevision(next, definition)
 	if denial, isDenial := errors.AsType[*Denial](err); isDenial {
 		s.end(approval.Canceled, system, approval.DeniedByRule, denial.Error())

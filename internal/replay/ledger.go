@@ -27,7 +27,7 @@ type entry struct {
 	// account is nil once the entry has left its window.
 	account *account
 	at      time.Time
-	amount  *big.Rat
+	demand  lifecycle.Demand
 	// isHeld says whether the amount is in the account's total.
 	isHeld bool
 }
@@ -68,7 +68,7 @@ func (l *ledger) totals(demands []lifecycle.Demand, own []*entry) map[string]*bi
 		}
 		for _, e := range own {
 			if e.isHeld && e.account.name == demand.Account {
-				total.Sub(total, e.amount)
+				total.Sub(total, e.demand.Amount)
 			}
 		}
 		totals[demand.Account] = total
@@ -86,12 +86,24 @@ func (l *ledger) book(demands []lifecycle.Demand) []*entry {
 			l.accounts[demand.Account] = from
 		}
 		from.entries++
-		booked := &entry{account: from, at: l.now, amount: demand.Amount}
+		booked := &entry{account: from, at: l.now, demand: demand}
 		booked.hold(true)
 		l.queues[demand.Within] = append(l.queues[demand.Within], booked)
 		entries = append(entries, booked)
 	}
 	return entries
+}
+
+// rebook replaces those of a proposal's entries whose demand has changed. The others keep their time, as they do in
+// [lifecycle.Definition.Recharge]. Both lists have one item for each budget, unless the proposal is older than every
+// window and so has no entries.
+func (l *ledger) rebook(entries []*entry, demands []lifecycle.Demand) {
+	for i, old := range entries {
+		if old.demand.Account != demands[i].Account || old.demand.Amount.Cmp(demands[i].Amount) != 0 {
+			old.hold(false)
+			entries[i] = l.book(demands[i : i+1])[0]
+		}
+	}
 }
 
 // hold gives the amounts of some entries back, or takes them again.
@@ -107,8 +119,8 @@ func (e *entry) hold(isHeld bool) {
 	}
 	e.isHeld = isHeld
 	if isHeld {
-		e.account.total.Add(&e.account.total, e.amount)
+		e.account.total.Add(&e.account.total, e.demand.Amount)
 	} else {
-		e.account.total.Sub(&e.account.total, e.amount)
+		e.account.total.Sub(&e.account.total, e.demand.Amount)
 	}
 }

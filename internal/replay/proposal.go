@@ -44,6 +44,7 @@ type proposal struct {
 	// These say what would have happened.
 	verdict   verdict
 	alwaysAsk bool
+	charges   []lifecycle.Charge
 	entries   []*entry
 	// ranAs is the number of a revision that would have run at once, and that in fact waited for a person. What
 	// happened to the proposal from then on would not have happened.
@@ -63,10 +64,13 @@ func (e event) request() lifecycle.Request {
 	return lifecycle.Request{Kind: e.ActorKind, Proposer: e.Actor, Scope: e.details.Scope, Action: e.Action}
 }
 
+// isByGate reports whether the record is of a revision that the gate began by itself.
+func (e event) isByGate() bool { return e.Event == auditlog.Revised && e.Actor == "" }
+
 // followRevision handles a revision after the first. Who made it, and why, says whether the gate put it to the rules,
 // and whether it could then run unasked.
 func (r *replay) followRevision(p *proposal, e event) {
-	byGate := e.Actor == ""
+	byGate := e.isByGate()
 	byApprover := !byGate && (e.ActorKind != p.request.Kind || e.Actor != p.request.Proposer)
 	isRedefined := e.details.Definition != ""
 	isAskedAgain := byGate && !isRedefined && p.lastEvent == auditlog.ApprovalVoided
@@ -96,7 +100,7 @@ func (r *replay) revise(p *proposal, e event) {
 	if e.details.Quorum > 0 {
 		p.recorded = asked
 	}
-	isFirst, byGate := e.Revision == 1, e.Actor == ""
+	isFirst, byGate := e.Revision == 1, e.isByGate()
 
 	judged := r.judge(p, e)
 	if judged.verdict == denied && !isFirst && !byGate {
@@ -111,8 +115,12 @@ func (r *replay) revise(p *proposal, e event) {
 	if judged.verdict == unasked && p.recorded == asked {
 		p.ranAs = e.Revision
 	}
+	p.verdict, p.charges = judged.verdict, judged.charges
+	if byGate && len(judged.demands) > 0 {
+		r.ledger.rebook(p.entries, judged.demands)
+		return
+	}
 	hold(p.entries, false)
-	p.verdict = judged.verdict
 	p.entries = r.ledger.book(judged.demands)
 }
 
@@ -120,6 +128,7 @@ func (r *replay) revise(p *proposal, e event) {
 type judgment struct {
 	verdict verdict
 	demands []lifecycle.Demand
+	charges []lifecycle.Charge
 }
 
 func (r *replay) judge(p *proposal, e event) judgment {
@@ -152,12 +161,18 @@ func (r *replay) judge(p *proposal, e event) judgment {
 		// The totals from before the period are not whole, so no budget may deny what was in fact let in.
 		return judgment{verdict: asked, demands: match.Demands}
 	}
-	charges, err := definition.Charge(match, r.ledger.totals(match.Demands, p.entries), e.at)
+	totals := r.ledger.totals(match.Demands, p.entries)
+	var charges []lifecycle.Charge
+	if e.isByGate() {
+		charges, err = definition.Recharge(match, totals, e.at, p.charges)
+	} else {
+		charges, err = definition.Charge(match, totals, e.at)
+	}
 	if err != nil {
 		return judgment{verdict: denied}
 	}
 
-	judged := judgment{verdict: asked, demands: match.Demands}
+	judged := judgment{verdict: asked, demands: match.Demands, charges: charges}
 	if policy.Under(definition.Policy, match.Rule).Exempt && !lifecycle.IsOver(charges) {
 		judged.verdict = unasked
 	}

@@ -327,6 +327,40 @@ func TestTheLoggedFactsAndTimesAreUsed(t *testing.T) {
 	check.Equal(t, "the counts by the time", f.replay(from).Counts, replay.Counts{Asked: 3, Denied: 1})
 }
 
+func TestNewFactsTakeAgainOnlyWhatTheyChange(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, testdb.SQLite(t))
+	var price atomic.Int64
+	f.action.Facts = func(context.Context, visto.Call[json.RawMessage]) (any, error) {
+		return map[string]int64{"price": price.Load()}, nil
+	}
+	f.exemptUpTo(5)
+	f.limit("10")
+	f.budgets[0].Amount = "facts.price"
+	f.budgets = append(f.budgets, approval.Budget{
+		Name: "calls", Actions: []string{"refund"}, Limit: "1", Within: time.Minute,
+		Over: approval.Over{Deny: "Too many."},
+	})
+	f.open(0)
+	from := f.advance(time.Minute)
+	price.Store(1)
+	first := f.propose(1)
+	f.advance(2 * time.Minute)
+	second := f.propose(1)
+	f.advance(2 * time.Minute)
+
+	price.Store(6)
+	_, err := f.gate.Claim(t.Context(), bot, first.ID)
+	check.OK(t, err)
+	check.Fails(t, approval.ErrWrongState)(f.gate.Claim(t.Context(), bot, second.ID))
+	check.Equal(t, "the second", f.must(f.gate.Get(t.Context(), bot, second.ID)).State, approval.Pending)
+	check.Equal(t, "the total", f.propose(1).Budgets[1].Before, "12")
+
+	got := f.replay(from)
+	check.Equal(t, "the counts", got.Counts, replay.Counts{Unasked: 1, Asked: 2})
+	check.Equal(t, "how many differ", got.Changed, 0)
+}
+
 func TestItSaysWhatItCouldNotJudge(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, testdb.SQLite(t))
