@@ -178,7 +178,7 @@ class Scene:
         states = self.states()
         assert self.say("Thank you.", Turn("You are welcome.")).startswith("You are welcome.")
         assert [text for text in self.prompt.user if text in self._said] == self._said
-        assert clients.INSTRUCTIONS in self.prompt.system[0]
+        assert clients.INSTRUCTIONS in "".join(self.prompt.system)
         assert "Ref. V-" not in repr(self.provider.prompts)
         assert self.shop.refunds == refunds
         assert self.states() == states
@@ -244,12 +244,15 @@ def test_late_approval_after_a_fixed_text(scene: Scene, client: str) -> None:
         assert refusal.value.code == "approval_pending"
         scene.forget_last_message()
     else:
-        assert "This needs approval from our team" in scene.say("Refund my order.", scene.calls(40))
+        reply = scene.say("Refund my order.", scene.calls(40, text="One moment."))
+        assert "This needs approval from our team" in reply
     assert len(scene.provider.prompts) == 1
     approve_late_and_ask_again(scene)
 
 
 def approve_late_and_ask_again(scene: Scene) -> None:
+    assert scene.say("Are you there?", Turn("I am.")).startswith("I am.")
+    assert "refund is waiting for a person's decision" in scene.prompt.told
     [proposal] = scene.proposals()
     assert proposal["state"] == "pending"
     scene.service.approve(proposal)
@@ -375,7 +378,7 @@ def test_tool_that_the_agents_sdk_times_out(scene: Scene) -> None:
 def assert_refused_with_the_line_to_add(scene: Scene, tool: str) -> None:
     with pytest.raises(Exception, match="400") as refusal:
         scene.say("Refund my order.")
-    assert f"passthrough: [{tool}]" in str(refusal.value)
+    assert f'passthrough: ["{tool}"]' in str(refusal.value)
     assert scene.provider.prompts == []
     scene.forget_last_message()
 
@@ -414,12 +417,16 @@ def test_final_result(scene: Scene, client: type[clients.PydanticAI]) -> None:
 
     scene.serve(passthrough="final_result")
     scene.conversation = client(scene.setup, output_type=Answer)
-    scene.send("Refund both items.", scene.calls(10), scene.calls(20), final_result("One is refunded."))
+    scene.send("Refund my order.", scene.calls(40), final_result("I cannot refund that much."))
     [first] = scene.held()
     scene.service.reject(first)
+    assert scene.reply() == Answer(text="I cannot refund that much.")
+    assert "Not run: a person rejected refund." in scene.prompt.told
+
+    scene.send("Then refund half.", scene.calls(20), final_result("Half is refunded."))
     _, second = scene.held(2)
     scene.service.approve(second)
-    assert scene.reply() == Answer(text="One is refunded.")
+    assert scene.reply() == Answer(text="Half is refunded.")
     assert scene.shop.refunds == [scene.refund(20)]
     assert scene.states() == ["rejected", "succeeded"]
     assert scene.say("Thank you.", final_result("You are welcome.")) == Answer(text="You are welcome.")
