@@ -36,6 +36,7 @@ var defaultScopeFields = []string{"safety_identifier", "user", "metadata.user_id
 var defaultErrorPattern = regexp.MustCompile(`(?i)` + strings.Join([]string{
 	`^\s*"?(error\b|[\w.]*(error|exception)\s*[:(])`,
 	`^\s*"?(an error occurred|traceback \(most recent|tool (call |execution )?failed)`,
+	`^\s*"?tool '[^']*' (failed|timed out)\b`,
 	`(fix the errors and try again|please fix your mistakes)\.?"?\s*$`,
 	// These look at the members that come before any nested value, in a JSON object or a printed Python dict.
 	`^\s*\{[^{\[]*["'](error|is_?error)["']\s*:\s*("[^"]|'[^']|\{\s*["']|true)`,

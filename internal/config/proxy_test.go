@@ -9,6 +9,8 @@ func TestTheDefaultErrorPatternKnowsAnErrorFromAResult(t *testing.T) {
 		`"Error: Exception while invoking function."`,
 		"ValueError('no such order')\n Please fix your mistakes.",
 		"stripe.error.CardError: declined",
+		"Tool 'refund' failed after 1 attempt with BankError: no answer. Please try again.",
+		"Tool 'refund' timed out after 5 seconds.",
 		"An error occurred while running the tool. Please try again. Error: timeout",
 		"No such order.\n\nFix the errors and try again.",
 		"Traceback (most recent call last):",
