@@ -186,3 +186,29 @@ func TestSignedThinkingSurvives(t *testing.T) {
 		check.Equal(t, "the requests for one that is always refused", len(s.Model.Requests())-before, 3)
 	})
 }
+
+func TestAMisplacedCallInALaterReplyIsNotPassedOn(t *testing.T) {
+	t.Parallel()
+	s := newWithCredit(t)
+	restartWith(s, texts, "hold: 1m")
+	const call = `{"type":"tool_use","id":"t","name":"STRAY","input":{}}`
+	stream := func(events ...string) http.HandlerFunc {
+		events = append([]string{`"message_start","message":{"content":[]}`}, events...)
+		return m.Typed("text/event-stream", `data: {"type":`+strings.Join(events, "}\n\ndata: {\"type\":")+"}\n\n")
+	}
+	first := stream(
+		`"content_block_start","index":0,"content_block":{"type":"tool_use","id":"c","name":"credit","input":{}}`,
+		`"content_block_stop","index":0`,
+		`"message_delta","delta":{"stop_reason":"tool_use"}`)
+	for _, stray := range []string{
+		`"message_delta","delta":{"stop_reason":"tool_use","content":[` + call + `]}`,
+		`"content_block_delta","index":0,"delta":` + call,
+		`"content_block_delta","index":0,"content_block":` + call,
+	} {
+		const said = `"content_block_start","index":0,"content_block":{"type":"text","text":"So"}`
+		s.Model.Play(first, stream(said, stray))
+		body := s.Ask(messages, `{"stream":true,"tools":[{"name":"credit"}],"messages":[]}`).Body
+		check.Contains(t, body, "DONE", "message_stop")
+		check.Lacks(t, body, "STRAY")
+	}
+}

@@ -75,7 +75,9 @@ func (s *messagesStream) addEvent(event chatwire.Object, data []byte) eventInfo 
 		misplaced = append(misplaced, event.Object("content_block"))
 	}
 	if slices.ContainsFunc(misplaced, blockMayBeCall) {
+		// Nothing of the event is kept, since a later reply that fails still has its open blocks ended.
 		reply.refuse()
+		return eventInfo{}
 	}
 
 	text := textOf(misplaced)
@@ -121,6 +123,11 @@ func (r *messagesEvents) addToBlock(event chatwire.Object) {
 		r.held = r.held || delta.Has("partial_json")
 		return
 	}
+	// A delta must not turn a block into a call, or one call into another.
+	if delta.Has("name") || delta.Has("input") || delta.Has("id") {
+		r.refuse()
+		return
+	}
 	block.kept = append(block.kept, event)
 	block.complete = event.Text("type") == blockStop
 	for name := range delta {
@@ -133,10 +140,6 @@ func (r *messagesEvents) addToBlock(event chatwire.Object) {
 		default:
 			block.fields[name] = delta[name]
 		}
-	}
-	// A delta must not turn a block into a call, or one call into another.
-	if delta.Has("name") || delta.Has("input") || delta.Has("id") {
-		r.refuse()
 	}
 }
 
