@@ -328,3 +328,41 @@ func TestNewsJoinsASystemMessageInTheInput(t *testing.T) {
 	check.Contains(t, s.Model.Last().Raw, `"Be brief.","type":"input_text"},{"text":"\n\nFrom Visto`)
 	check.Lacks(t, s.Model.Last().Raw, `"instructions"`, `"type":"text"`)
 }
+
+// withoutIndexes returns a stream as llama.cpp sends it. No event has an index or a number, and all the items begin
+// before the first of them ends.
+func withoutIndexes(text string, calls ...string) http.HandlerFunc {
+	said := fmt.Sprintf(`{"type":"message","id":"m","content":[{"type":"output_text","text":%q}]}`, text)
+	items := append([]string{`{"type":"reasoning","id":"rs","summary":[]}`, said}, calls...)
+	events := []string{
+		`"response.created","response":{"id":"r"}`,
+		`"response.output_item.added","item":` + items[0],
+		`"response.output_item.added","item":{"type":"message","id":"m"}`,
+		fmt.Sprintf(`"response.output_text.delta","item_id":"m","delta":%q`, text),
+	}
+	for _, call := range calls {
+		events = append(events, `"response.output_item.added","item":`+call)
+	}
+	for _, item := range items {
+		events = append(events, `"response.output_item.done","item":`+item)
+	}
+	events = append(events, `"response.completed","response":{"id":"r","output":[`+strings.Join(items, ",")+`]}`)
+	return m.Typed("text/event-stream", `data: {"type":`+strings.Join(events, "}\n\ndata: {\"type\":")+"}\n\n")
+}
+
+func TestAStreamWithoutIndexesIsGated(t *testing.T) {
+	t.Parallel()
+	s := newWithCredit(t)
+	restartWith(s, texts, "hold: 1m")
+	const (
+		credit    = `{"type":"function_call","id":"f1","call_id":"c1","name":"credit","arguments":"{}"}`
+		withoutID = `{"type":"function_call","call_id":"c2","name":"credit","arguments":"{}"}`
+	)
+	s.Model.Play(withoutIndexes("One moment.", credit, withoutID), withoutIndexes("Credited."))
+	body := s.Ask(responses, responsesFormat{}.request(question{streamed: true})).Body
+	check.Lacks(t, body, "function_call", `"error"`)
+
+	_, last, _ := strings.Cut(body, "event: response.completed\ndata: ")
+	check.Contains(t, last, `"One moment."`, `"\n\nCredited.`, `"state":"succeeded"`)
+	check.Contains(t, s.Model.Last().Raw, `"call_id":"c1","output"`, `"call_id":"c2","output"`)
+}

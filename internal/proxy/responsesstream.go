@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -170,8 +171,10 @@ func withoutOutput(original chatwire.Object, request *responsesRequest) []byte {
 func (s *responsesStream) addToItem(event chatwire.Object) {
 	reply := &s.reply
 	kind := event.Text("type")
+	if !event.Has("output_index") {
+		event["output_index"] = reply.inferIndex(event)
+	}
 	// Some gateways leave out an index that is zero.
-	event.FillFrom(chatwire.Object{"output_index": []byte("0")})
 	if slices.Contains([]string{contentAdded, textDelta, textDone, contentDone}, kind) {
 		event.FillFrom(chatwire.Object{"content_index": []byte("0")})
 	}
@@ -197,6 +200,26 @@ func (s *responsesStream) addToItem(event chatwire.Object) {
 	if !mayBeCall(item.fields) && harmlessEvent.MatchString(kind) && !carriesCall {
 		item.kept = append(item.kept, event)
 	}
+}
+
+// inferIndex is for an event without an index. Some gateways leave out only one that is zero. llama.cpp leaves out all
+// of them, so its items are known by their ids, and some of its versions give a call no id but its call_id.
+func (r *responsesEvents) inferIndex(event chatwire.Object) []byte {
+	item := event.Object("item")
+	id := cmp.Or(event.Text("item_id"), item.Text("id"), item.Text("call_id"))
+	kind := event.Text("type")
+	anyOpen := false
+	for _, p := range slices.Backward(r.parts) {
+		isNamed := id != "" && (id == p.fields.Text("id") || id == p.fields.Text("call_id"))
+		if isNamed && kind != itemAdded {
+			return []byte(p.place)
+		}
+		anyOpen = anyOpen || !p.complete
+	}
+	if kind == itemAdded || kind == itemDone && !anyOpen {
+		return []byte(strconv.Itoa(len(r.parts)))
+	}
+	return []byte("0")
 }
 
 func (s *responsesStream) flush() []byte {
