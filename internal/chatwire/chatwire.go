@@ -122,19 +122,6 @@ func Sum(earlier, later Object) Object {
 	return sum
 }
 
-// ProviderTools returns the fields of a request that start tools which the provider runs, without being in "tools".
-func ProviderTools(request Object) []string {
-	var names []string
-	fields := []string{"web_search_options", "mcp_servers", "enable_search", "search_parameters", "plugins"}
-	for _, name := range fields {
-		// Even empty options turn a search on.
-		if request.Filled(name) || Parse(request[name]) != nil {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
 // Message returns a message that has only text.
 func Message(role, content string) Object {
 	return Object{"role": Encode(role), "content": Encode(content)}

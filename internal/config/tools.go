@@ -33,14 +33,10 @@ const (
 	notAFunction  = ": Visto gates only functions, so this is left out, and the proxy refuses a request that offers it"
 )
 
-// providerTool matches the types of the tools that providers are known to run themselves. Any other type may be one
-// that the application runs, as it does a shell, and must not pass through unless the operator says so.
-var providerTool = regexp.MustCompile(`^(web_search|web_fetch|x_search|google_search|file_search|retrieval|` +
+// chatProviderType matches the types of the tools that providers are known to run themselves in chat completions. The
+// proxy lets the operator list any type there, but another may be one that the application runs, as it does a shell.
+var chatProviderType = regexp.MustCompile(`^(web_search|web_fetch|x_search|google_search|file_search|retrieval|` +
 	`code_interpreter|code_execution|advisor|image_generation|mcp)(_|$)`)
-
-// anthropicTool matches the tools that Anthropic defines and the application runs. They are called as functions are,
-// but come without a schema.
-var anthropicTool = regexp.MustCompile(`^(bash|text_editor|memory|computer)_\d+$`)
 
 // FromTools writes a configuration with a claim action for each of an application's tools, in the form of chat
 // completions, Responses or Messages. The notes say what it could not take as it was.
@@ -51,18 +47,21 @@ func FromTools(source []byte) (text []byte, notes []string, err error) {
 	}
 	var actions []string
 	passthrough := append([]string{}, chatwire.ProviderTools(chatwire.Parse(source))...)
+	providerTool := providerToolRule(source)
 	for i, tool := range tools {
 		name, _ := tool["name"].(string)
 		toolType, _ := tool["type"].(string)
 		// In Messages "custom" is a function, and in the other two it is a tool that takes free text.
 		isFunction := toolType == "" || toolType == "function" || toolType == "custom" && tool["input_schema"] != nil
-		if anthropicTool.MatchString(toolType) {
+		if chatwire.IsAnthropicClientTool(toolType) {
 			isFunction = true
 			tool["input_schema"] = map[string]any{"type": "object", "additionalProperties": true}
 		}
-		if toolType == "mcp_toolset" {
-			toolType = "mcp_servers" // The proxy knows it by the field that it refers to.
+		// A toolset is never offered without this field, which a bare list of tools does not show.
+		if toolType == chatwire.MCPToolset && !slices.Contains(passthrough, chatwire.MCPServers) {
+			passthrough = append(passthrough, chatwire.MCPServers)
 		}
+		passingName := providerTool(toolType)
 		switch {
 		case isFunction:
 			if err := lifecycle.CheckActionName(name); err != nil {
@@ -71,10 +70,10 @@ func FromTools(source []byte) (text []byte, notes []string, err error) {
 			action, actionNotes := claimAction(name, tool)
 			actions = append(actions, action)
 			notes = append(notes, actionNotes...)
-		case !providerTool.MatchString(toolType):
+		case passingName == "":
 			notes = append(notes, cmp.Or(name, toolType)+notAFunction)
-		case !slices.Contains(passthrough, toolType):
-			passthrough = append(passthrough, toolType)
+		case !slices.Contains(passthrough, passingName):
+			passthrough = append(passthrough, passingName)
 		}
 	}
 	for _, name := range passthrough {
@@ -82,6 +81,39 @@ func FromTools(source []byte) (text []byte, notes []string, err error) {
 	}
 	names, _ := exactjson.Marshal(passthrough) // A list of texts always encodes.
 	return []byte(fmt.Sprintf(toolsHeading, names) + strings.Join(actions, "\n")), notes, nil
+}
+
+// providerToolRule tells the protocol from the form of the tools, or else from the request around them. The function
+// that it returns gives a provider's tool its name in proxy.passthrough, and any other tool "".
+func providerToolRule(source []byte) func(toolType string) string {
+	request := chatwire.Parse(source)
+	if request == nil {
+		request = chatwire.Object{"tools": source}
+	}
+	tools := request.List("tools")
+	isWrapped := func(tool chatwire.Object) bool { return tool.Has(cmp.Or(tool.Text("type"), "function")) }
+	isOfMessages := func(tool chatwire.Object) bool {
+		toolType := tool.Text("type")
+		isTyped := chatwire.IsAnthropicClientTool(toolType) || chatwire.MessagesProviderTool(toolType) != ""
+		return isTyped || tool.Has("input_schema")
+	}
+	switch {
+	case slices.ContainsFunc(tools, isWrapped):
+		return chatProviderTool
+	case slices.ContainsFunc(tools, isOfMessages):
+		return chatwire.MessagesProviderTool
+	case request.Has("messages"):
+		return chatProviderTool
+	default:
+		return chatwire.ResponsesProviderTool
+	}
+}
+
+func chatProviderTool(toolType string) string {
+	if chatProviderType.MatchString(toolType) {
+		return toolType
+	}
+	return ""
 }
 
 // parseTools takes an array of tools, or a whole request.

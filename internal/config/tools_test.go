@@ -23,15 +23,15 @@ func TestEachFormOfToolListGivesTheSameActions(t *testing.T) {
 			tools: `{"input":"hi","tools":[{"type":"function",` + refund + `,"strict":true,"parameters":` + schema + `},
 				{"type":"namespace","name":"net","tools":[{"type":"function","name":"ping","parameters":null}]},
 				{"type":"mcp","server_label":"a"}, {"type":"mcp","server_label":"b"}, {"type":"web_search_preview"},
-				{"type":"custom","name":"sql"}, {"type":"local_shell"}, {"type":"apply_patch"}]}`,
+				{"type":"custom","name":"sql"}, {"type":"local_shell"}, {"type":"apply_patch"}, {"type":"x_search"}]}`,
 			passing: "mcp web_search_preview",
-			leftOut: "sql local_shell apply_patch",
+			leftOut: "sql local_shell apply_patch x_search",
 		},
 		"Messages": {
 			tools: `[{"type":"custom",` + refund + `,"input_schema":` + schema + `},
 				{"type":"bash_20250124","name":"ping"}, {"type":"web_search_20250305","name":"web_search"},
 				{"type":"mcp_toolset"}, {"type":"teleport_20300101","name":"teleport"}]`,
-			passing: "web_search_20250305 mcp_servers",
+			passing: "web_search mcp_servers mcp_toolset",
 			leftOut: "teleport",
 		},
 	} {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -75,10 +74,6 @@ func (d anthropicMessages) errorEvent(failure apiError) []byte {
 }
 
 var (
-	// clientToolType matches the types of the tools that the application runs. Their calls are tool_use blocks.
-	clientToolType = regexp.MustCompile(`^(|custom|(bash|text_editor|memory|computer)_\d+)$`)
-	// serverToolType matches the types of the tools that the provider runs. Its group is such a tool's name.
-	serverToolType = regexp.MustCompile(`^(web_search|web_fetch|code_execution|advisor)_\d+$`)
 	// harmlessBlocks ask nothing of the application.
 	harmlessBlocks = []string{
 		"text", "thinking", "redacted_thinking", "compaction", "fallback", "container_upload",
@@ -118,18 +113,16 @@ func (r *messagesRequest) tools() ([]toolcall.Tool, error) {
 	var tools []toolcall.Tool
 	for _, tool := range r.fields.List("tools") {
 		kind := tool.Text("type")
+		applicationRuns := kind == "" || kind == "custom" || chatwire.IsAnthropicClientTool(kind)
+		providerTool := chatwire.MessagesProviderTool(kind)
 		switch {
-		case clientToolType.MatchString(kind) && isCalledByCode(tool):
+		case applicationRuns && isCalledByCode(tool):
 			return nil, badRequest("unlisted_tool", `Visto cannot withhold a call that the provider's code waits for: `+
 				`leave "allowed_callers" out of the tool %q`, tool.Text("name"))
-		case clientToolType.MatchString(kind):
+		case applicationRuns:
 			tools = append(tools, toolcall.Tool{Name: tool.Text("name")})
-		case serverToolType.MatchString(kind):
-			// The name is taken from the type, since the request could call the tool anything.
-			name := serverToolType.FindStringSubmatch(kind)[1]
-			tools = append(tools, toolcall.Tool{Name: name, ProviderRuns: true})
-		case kind == "mcp_toolset":
-			tools = append(tools, toolcall.Tool{Name: kind, ProviderRuns: true})
+		case providerTool != "":
+			tools = append(tools, toolcall.Tool{Name: providerTool, ProviderRuns: true})
 		default:
 			return nil, badRequest("unlisted_tool", `Visto does not gate tools of the type %q: `+
 				`offer each with a name and an "input_schema", directly in "tools"`, kind)

@@ -42,8 +42,6 @@ const (
 )
 
 var (
-	// hostedTools are run by the provider, and may be let through by their type.
-	hostedTools = []string{"web_search", "file_search", "code_interpreter", "image_generation", "mcp"}
 	// harmlessItems ask nothing of the application. The one exception, mcp_approval_request, needs a tool that the
 	// operator has let through.
 	harmlessItems = []string{
@@ -82,11 +80,12 @@ func (r *responsesRequest) tools() ([]toolcall.Tool, error) {
 	var tools []toolcall.Tool
 	for _, tool := range r.fields.List("tools") {
 		kind := tool.Text("type")
+		providerTool := chatwire.ResponsesProviderTool(kind)
 		switch {
 		case kind == "function":
 			tools = append(tools, toolcall.Tool{Name: tool.Text("name")})
-		case slices.Contains(hostedTools, kind), strings.HasPrefix(kind, "web_search_"):
-			tools = append(tools, toolcall.Tool{Name: kind, ProviderRuns: true})
+		case providerTool != "":
+			tools = append(tools, toolcall.Tool{Name: providerTool, ProviderRuns: true})
 		default:
 			return nil, badRequest("unlisted_tool",
 				`Visto does not gate tools of the type %q: offer each as a function, directly in "tools"`, kind)

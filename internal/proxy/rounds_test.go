@@ -403,3 +403,24 @@ func TestTheProxysSettingsAreWrittenAndChecked(t *testing.T) {
 		check.Contains(t, shell.Fail("check"), want)
 	}
 }
+
+func TestTheProxyTakesTheToolsThatInitWasGiven(t *testing.T) {
+	t.Parallel()
+	for route, request := range map[string]string{
+		completions: `{"tools":[{"type":"function","function":{"name":"a"}},{"type":"google_search"}]}`,
+		responses:   `{"tools":[{"type":"function","name":"a"},{"type":"web_search_2025_08_26"},{"type":"mcp"}]}`,
+		messages: `{"mcp_servers":[{"name":"s"}],"tools":[{"type":"bash_20250124","name":"bash"},
+			{"type":"web_search_20250305"},{"type":"advisor_20260301"},{"type":"mcp_toolset"}]}`,
+	} {
+		t.Run(route, func(t *testing.T) {
+			t.Parallel()
+			shell := testkit.NewShell(t)
+			shell.Run("init", "--from-tools", shell.Write("tools.json", request), "--config", shell.Path("visto.yaml"))
+			s := testkit.New(t, testdb.SQLite(t))
+			s.Config = shell.Read("visto.yaml")
+			s.RestartWith("")
+			s.Model.Play(m.Typed("application/json", `{"id":"answered"}`))
+			check.Contains(t, s.Ask(route, request).Body, "answered")
+		})
+	}
+}
