@@ -212,3 +212,23 @@ func TestAMisplacedCallInALaterReplyIsNotPassedOn(t *testing.T) {
 		check.Lacks(t, body, "STRAY")
 	}
 }
+
+func TestCallsInTheFormOfChatCompletionsAreNotPassedOn(t *testing.T) {
+	t.Parallel()
+	s := newWithCredit(t)
+	restartWith(s, texts, "hold: 1m")
+	stray := m.Typed("application/json", `{"content":[],"output":[{"type":"message"}],`+
+		`"choices":[{"message":{"tool_calls":[`+m.Call("STRAY", "close_ticket", closing)+`]}}]}`)
+	const request = `{"tools":[{"type":%q,"name":"credit"}]}`
+	for route, c := range map[string]struct{ toolType, runs string }{
+		responses: {toolType: "function", runs: `{"output":[{"type":"function_call","name":"credit"}]}`},
+		messages:  {toolType: "custom", runs: `{"content":[{"type":"tool_use","name":"credit"}]}`},
+	} {
+		s.Model.Play(stray, m.Typed("application/json", c.runs), stray)
+		for _, want := range []string{"bad_upstream_reply", "DONE"} {
+			body := s.Ask(route, fmt.Sprintf(request, c.toolType)).Body
+			check.Contains(t, body, want)
+			check.Lacks(t, body, "STRAY")
+		}
+	}
+}

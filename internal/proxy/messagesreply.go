@@ -158,9 +158,14 @@ type messagesReply struct {
 
 func (r *messagesReply) texts() []toolcall.Text { return []toolcall.Text{{Fragment: textOf(r.blocks)}} }
 
-func (r *messagesReply) hasCalls() bool { return slices.ContainsFunc(r.blocks, blockMayBeCall) }
+func (r *messagesReply) hasCalls() bool {
+	return slices.ContainsFunc(r.blocks, blockMayBeCall) || hasChatCalls(r.fields)
+}
 
 func (r *messagesReply) content() (replyContent, error) {
+	if hasChatCalls(r.fields) {
+		return replyContent{}, errChatCalls
+	}
 	content := readBlocks(r.blocks, r.fields.Text("stop_reason"))
 	if r.fields.Filled("error") {
 		content.failure = errBesideCalls
@@ -170,7 +175,7 @@ func (r *messagesReply) content() (replyContent, error) {
 
 func (r *messagesReply) next(body []byte) bool {
 	fields := chatwire.Parse(body)
-	if !fields.Has("content") || fields.Filled("error") {
+	if !fields.Has("content") || fields.Filled("error") || hasChatCalls(fields) {
 		return false
 	}
 	if r.fields.Has("usage") {

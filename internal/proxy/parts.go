@@ -37,6 +37,15 @@ func toolsStartedByFields(request chatwire.Object) []toolcall.Tool {
 	return tools
 }
 
+var errChatCalls = badReply("MandAPI answered with tool calls in the form of chat completions, so none was used: " +
+	"check that it serves this route")
+
+// hasChatCalls is for a whole reply from a gateway that has left it in the form of chat completions. The other two
+// dialects find no call there, and would pass it on.
+func hasChatCalls(reply chatwire.Object) bool {
+	return slices.ContainsFunc(reply.List("choices"), choiceCarriesCalls)
+}
+
 // outputIn returns a tool's result, which is a member that has text or else some other JSON.
 func outputIn(result chatwire.Object, name string) []byte {
 	text := chatwire.Prose(chatwire.Object{"content": result[name]})

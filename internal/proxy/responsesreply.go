@@ -266,13 +266,20 @@ type responsesReply struct {
 
 func (r *responsesReply) texts() []toolcall.Text { return []toolcall.Text{{Fragment: r.last.text()}} }
 
-func (r *responsesReply) hasCalls() bool { return slices.ContainsFunc(r.last.items, mayBeCall) }
+func (r *responsesReply) hasCalls() bool {
+	return slices.ContainsFunc(r.last.items, mayBeCall) || hasChatCalls(r.last.fields)
+}
 
-func (r *responsesReply) content() (replyContent, error) { return r.last.content(), nil }
+func (r *responsesReply) content() (replyContent, error) {
+	if hasChatCalls(r.last.fields) {
+		return replyContent{}, errChatCalls
+	}
+	return r.last.content(), nil
+}
 
 func (r *responsesReply) next(body []byte) bool {
 	next := newResponse(chatwire.Parse(body))
-	if len(next.items) == 0 || next.hasFailed() {
+	if len(next.items) == 0 || next.hasFailed() || hasChatCalls(next.fields) {
 		return false
 	}
 	r.earlierUsage = chatwire.Sum(r.earlierUsage, r.last.fields.Object("usage"))
