@@ -121,8 +121,11 @@ func TestRelaxingTheRuleRunsNothingThatWaited(t *testing.T) {
 		p := s.Propose("update", ticket)
 		s.Write("visto.yaml", strings.Replace(s.Config, "groups: [support]", "required: false", 1))
 		s.Restart()
-		check.Fails(t, approval.ErrWrongState)(s.TryDecide(s.Ana, p, approval.Reject))
-		check.Contains(t, s.Outcome(p, approval.Canceled).Message, "definition changed")
+		check.Fails(t, approval.ErrStaleDigest)(s.TryDecide(s.Ana, p, approval.Reject))
+		kept := s.Get(p)
+		check.Equal(t, "the state", kept.State, approval.Pending)
+		check.Equal(t, "the revision", kept.Revision, 2)
+		check.Equal(t, "the approvals that it needs", kept.Quorum, 1)
 		s.WantHits()
 	})
 }
