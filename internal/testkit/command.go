@@ -118,7 +118,7 @@ func (s Shell) Exec(program string, args ...string) *Command {
 // Prepare is the first half of [Shell.Exec], for a test that changes the process's streams.
 func (s Shell) Prepare(program string, args ...string) *Command {
 	ctx, c := s.newCommand(append([]string{program}, args...))
-	c.Cmd = exec.CommandContext(ctx, program, args...) //nolint:gosec // the test names the program
+	c.Cmd = exec.CommandContext(ctx, program, args...)
 	c.Cmd.Dir = s.Folder
 	c.Cmd.Env = s.env
 	c.Cmd.Stdout = c.Stdout

@@ -142,7 +142,7 @@ func (s Shell) WantLog(want string) {
 func (s Shell) WantInNoFile(marker string) {
 	s.T.Helper()
 	s.OK(filepath.WalkDir(s.Folder, func(path string, _ fs.DirEntry, err error) error {
-		content, _ := os.ReadFile(path) //nolint:gosec // the test's own files; a folder reads as nothing
+		content, _ := os.ReadFile(path) // A folder reads as nothing.
 		if bytes.Contains(content, []byte(marker)) {
 			s.T.Errorf("%s is in %s", marker, path)
 		}
