@@ -144,10 +144,12 @@ func readRejection(response *http.Response) *notify.Rejection {
 	if reasonCode.MatchString(body.Reason) {
 		err = fmt.Errorf("%w (%s)", err, body.Reason)
 	}
+	// Microsoft's service answers 406 where the standard has 429.
+	isThrottled := status == http.StatusTooManyRequests || status == http.StatusNotAcceptable
 	switch {
 	case status == http.StatusNotFound, status == http.StatusGone:
 		return &notify.Rejection{Err: err, Gone: true}
-	case status == http.StatusTooManyRequests, status == http.StatusRequestTimeout, status/100 == 5:
+	case isThrottled, status == http.StatusRequestTimeout, status/100 == 5:
 		// Only this device waits, since the others may be at another service.
 		return &notify.Rejection{Err: err, RetryAfter: notify.ReadRetryAfter(response.Header.Get("Retry-After"))}
 	}

@@ -27,7 +27,9 @@ const (
 
 	// longestLifetime is how long a push waits for a device that is off.
 	longestLifetime = 72 * time.Hour
-	maxTitle        = 200
+	// The standard allows a lifetime of zero, but Microsoft's service refuses it, and Apple asks for a positive one.
+	shortestLifetime = time.Second
+	maxTitle         = 200
 )
 
 // A Sender is a push channel. A device shows one notice for each proposal, which each push about it replaces.
@@ -115,7 +117,7 @@ func newDelivery(n notify.Notice) (delivery, error) {
 	}
 	if n.Proposal.State == approval.Pending {
 		// A request for a decision is not worth delivering after its deadline.
-		push.lifetime = min(max(time.Until(n.Proposal.ExpiresAt), 0), longestLifetime)
+		push.lifetime = min(max(time.Until(n.Proposal.ExpiresAt), shortestLifetime), longestLifetime)
 	}
 	return push, nil
 }

@@ -87,7 +87,7 @@ func TestAnswersOfAPushService(t *testing.T) {
 	c, device, subscription := startService(t)
 	post := func() notify.Rejection {
 		t.Helper()
-		err := c.post(t.Context(), subscription, delivery{payload: []byte("{}")})
+		err := c.post(t.Context(), subscription, delivery{payload: []byte("{}"), lifetime: time.Minute})
 		rejection, ok := errors.AsType[*notify.Rejection](err)
 		if !ok {
 			t.Fatalf("got %v; want a rejection", err)
@@ -99,6 +99,7 @@ func TestAnswersOfAPushService(t *testing.T) {
 		http.StatusNotFound:              {Gone: true},
 		http.StatusGone:                  {Gone: true},
 		http.StatusTooManyRequests:       {RetryAfter: time.Second},
+		http.StatusNotAcceptable:         {RetryAfter: time.Second},
 		http.StatusServiceUnavailable:    {},
 		http.StatusRequestEntityTooLarge: {Final: true},
 		http.StatusTemporaryRedirect:     {Final: true},
@@ -151,6 +152,9 @@ func TestPushesFitAndKeepTheirPriority(t *testing.T) {
 	lifetime, err := time.ParseDuration(request.Header.Get("TTL") + "s")
 	check.OK(t, err)
 	check.Equal(t, "a request's lifetime", lifetime.Round(time.Hour), time.Hour)
+
+	n.Proposal.ExpiresAt = time.Now()
+	check.Equal(t, "the lifetime at the deadline", send(n).Header.Get("TTL"), "1")
 
 	n.Kind = lifecycle.NoticeEnded
 	n.Shown = nil

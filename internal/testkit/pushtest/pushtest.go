@@ -99,8 +99,8 @@ func (s *Server) Subscribe(senderKey string) *Device {
 	return device
 }
 
-// Refuse has the device's next valid pushes answered with these statuses, in turn. A 429 asks for a second's delay,
-// and a redirect leads back to the endpoint.
+// Refuse has the device's next valid pushes answered with these statuses, in turn. A 429 or a 406 asks for a second's
+// delay, and a redirect leads back to the endpoint.
 func (d *Device) Refuse(statuses ...int) {
 	d.server.mu.Lock()
 	defer d.server.mu.Unlock()
@@ -155,7 +155,7 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) {
 }
 
 func refuse(w http.ResponseWriter, status int, reason string) {
-	if status == http.StatusTooManyRequests {
+	if status == http.StatusTooManyRequests || status == http.StatusNotAcceptable {
 		w.Header().Set("Retry-After", "1")
 	}
 	w.Header().Set("Content-Type", "application/json")
@@ -196,7 +196,8 @@ func (s *Server) checkSender(authorization string, device *Device) (status int, 
 
 // checkPush applies RFC 8030. The reason is empty if the push is in order.
 func checkPush(header http.Header, body []byte) (status int, reason string) {
-	if _, err := strconv.ParseUint(header.Get("TTL"), 10, 31); err != nil {
+	// The standard allows zero, but Apple and Microsoft do not.
+	if seconds, err := strconv.ParseUint(header.Get("TTL"), 10, 31); err != nil || seconds == 0 {
 		return http.StatusBadRequest, "BadTtl"
 	}
 	if !slices.Contains([]string{"", "very-low", "low", "normal", "high"}, header.Get("Urgency")) {
