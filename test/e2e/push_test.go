@@ -151,6 +151,17 @@ func (p *phone) deliver(payload string) {
 	evaluate[bool](p.worker, `self.handled.then(() => true)`)
 }
 
+// endsReplacement reports whether the service worker ends a subscription that the browser has made by itself.
+func (p *phone) endsReplacement() bool {
+	p.t.Helper()
+	return evaluate[bool](p.worker, `{
+		let ended = false;
+		const newSubscription = { unsubscribe: async () => (ended = true) };
+		dispatchEvent(Object.assign(new Event("pushsubscriptionchange"), { newSubscription, waitUntil() {} }));
+		ended;
+	}`)
+}
+
 type shownNotice struct {
 	Title  string `json:"title"`
 	Body   string `json:"body"`
@@ -232,6 +243,7 @@ func TestPushFromTheSwitchToTheScreen(t *testing.T) {
 	check.Equal(t, "the silence of the update", p.onlyNotice("Rejected").Silent, true)
 	check.Equal(t, "what a tap opens", p.tap(), p.base+"/proposals/"+refund.ID)
 
+	check.Equal(t, "the end of a replaced subscription", p.endsReplacement(), true)
 	subscription := evaluate[string](p.browser, `localStorage.subscription`)
 	evaluate[bool](p.browser, `delete localStorage.subscription`)
 	p.open("/account").await("[data-reason=lapsed]")

@@ -9,6 +9,7 @@
  * @property {Request} request
  * @property {Notification} notification
  * @property {{ json(): Message }} data
+ * @property {PushSubscription | null} [newSubscription]
  *
  * @typedef {object} WorkerScope
  * @property {ServiceWorkerRegistration} registration
@@ -88,6 +89,12 @@ worker.addEventListener("push", (event) => {
   const showThis = () => show(event.data.json());
   showing = showing.then(showThis, showThis);
   event.waitUntil(showing);
+});
+
+// Visto takes a subscription only from a person who has confirmed who they are, so nothing would be pushed to one that
+// the browser made by itself. Ending it lets the account page say that notices have stopped.
+worker.addEventListener("pushsubscriptionchange", (event) => {
+  if (event.newSubscription) event.waitUntil(event.newSubscription.unsubscribe());
 });
 
 worker.addEventListener("notificationclick", (event) => {
