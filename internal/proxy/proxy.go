@@ -292,7 +292,8 @@ func (x *exchange) fail(err error) {
 	failure.state = x.state
 	failure.message = visible.Shorten(visible.Line(x.Secrets.Scrub(failure.message)), approval.MaxComment)
 	if x.streaming {
-		x.flush(x.dialect.errorEvent(failure))
+		// The provider's last event may lack its blank line, and a client would then take this one for a part of it.
+		x.flush(append([]byte("\n"), x.dialect.errorEvent(failure)...))
 		return
 	}
 	// The provider's headers may be in place already.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"testing/synctest"
 	"time"
 
@@ -170,6 +171,32 @@ func TestAHeldStreamIsKeptAlive(t *testing.T) {
 				t.Errorf("in 50 s, %s got %q", body, got)
 			}
 		})
+	}
+}
+
+func TestAStreamThatBreaksOffAnywhereEndsInAWholeError(t *testing.T) {
+	secrets := secret.NewSet()
+	p := &proxy{Options: Options{Calls: toolcall.New(toolcall.Options{Secrets: secrets}), Secrets: secrets}}
+	const event = "event: ping\ndata: {\"type\":\"ping\"}\n\n"
+	for route, dialect := range gatedRoutes {
+		for cut := range len(event) {
+			sent := httptest.NewRecorder()
+			request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", nil)
+			x := &exchange{proxy: p, dialect: dialect, w: sent, r: request}
+			turn, err := x.beginTurn([]byte(`{}`))
+			if err != nil {
+				t.Fatal(err)
+			}
+			broken := io.MultiReader(strings.NewReader(event+event[:cut]), iotest.ErrReader(io.ErrUnexpectedEOF))
+			x.fail(turn.relayStream(broken))
+
+			got := sent.Body.String()
+			before, endsInError := strings.CutSuffix(got, string(dialect.errorEvent(x.toAPIError(errBrokeOff))))
+			areWhole := strings.Trim(strings.ReplaceAll(before, event, ""), "\n") == ""
+			if !endsInError || !areWhole {
+				t.Errorf("%s, cut after %q, sent %q", route, event[:cut], got)
+			}
+		}
 	}
 }
 

@@ -28,7 +28,7 @@ type Event struct {
 }
 
 // Read returns the events of a stream, whose lines may end in LF, CRLF or CR. An error is the last thing that it
-// yields, and comes after whatever could be read.
+// yields. The event that it cut short is dropped, as the standard says.
 //
 // The standard ends an event at a blank line, but some providers send none, and their text must not be delayed.
 // So Read waits for the next line in only two cases: after an event's name, and while the data is a JSON object
@@ -40,7 +40,11 @@ func Read(stream io.Reader, limit int) iter.Seq2[Event, error] {
 		lines.Split(splitLines)
 		var p parser
 		for lines.Scan() {
-			ended := p.addLine(lines.Bytes())
+			line := lines.Bytes()
+			if lines.Err() != nil && !bytes.ContainsAny(line, "\r\n") {
+				break
+			}
+			ended := p.addLine(line)
 			if len(p.event.Raw) > limit {
 				yield(Event{}, ErrTooLarge)
 				return
@@ -49,16 +53,13 @@ func Read(stream io.Reader, limit int) iter.Seq2[Event, error] {
 				return
 			}
 		}
-		err := lines.Err()
-		if errors.Is(err, bufio.ErrTooLong) {
+		switch err := lines.Err(); {
+		case errors.Is(err, bufio.ErrTooLong):
 			yield(Event{}, ErrTooLarge)
-			return
-		}
-		if len(p.event.Raw) > 0 && !yield(p.takeEvent(), nil) {
-			return
-		}
-		if err != nil {
+		case err != nil:
 			yield(Event{}, err)
+		case len(p.event.Raw) > 0:
+			yield(p.takeEvent(), nil)
 		}
 	}
 }

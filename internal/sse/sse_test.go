@@ -85,11 +85,14 @@ func TestAWholeLineIsNotDelayed(t *testing.T) {
 	}
 }
 
-func TestAnErrorComesAfterWhatWasRead(t *testing.T) {
-	broken := io.MultiReader(strings.NewReader("data: 1\n\ndata: {"), iotest.ErrReader(io.ErrUnexpectedEOF))
-	events, _, err := read(broken, 100)
-	if !errors.Is(err, io.ErrUnexpectedEOF) || !slices.Equal(events, []string{"=1", "={"}) {
-		t.Errorf("got %q, %v", events, err)
+func TestAnErrorDropsTheEventThatItCutShort(t *testing.T) {
+	const whole = "data: 1\n\n"
+	for _, rest := range []string{"", "eve", "event: a\n", "event: a\ndata: ", "data: {", "data: {\n"} {
+		broken := io.MultiReader(strings.NewReader(whole+rest), iotest.ErrReader(io.ErrUnexpectedEOF))
+		_, raw, err := read(iotest.DataErrReader(broken), 100)
+		if !errors.Is(err, io.ErrUnexpectedEOF) || raw != whole {
+			t.Errorf("a stream that broke off after %q gave %q, %v", rest, raw, err)
+		}
 	}
 }
 
