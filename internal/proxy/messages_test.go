@@ -187,16 +187,18 @@ func TestSignedThinkingSurvives(t *testing.T) {
 	})
 }
 
+// messageEvents streams a message. Each event is given from its type on, and without its closing brace.
+func messageEvents(events ...string) http.HandlerFunc {
+	events = append([]string{`"message_start","message":{"content":[]}`}, events...)
+	return m.Typed("text/event-stream", `data: {"type":`+strings.Join(events, "}\n\ndata: {\"type\":")+"}\n\n")
+}
+
 func TestAMisplacedCallInALaterReplyIsNotPassedOn(t *testing.T) {
 	t.Parallel()
 	s := newWithCredit(t)
 	restartWith(s, texts, "hold: 1m")
 	const call = `{"type":"tool_use","id":"t","name":"STRAY","input":{}}`
-	stream := func(events ...string) http.HandlerFunc {
-		events = append([]string{`"message_start","message":{"content":[]}`}, events...)
-		return m.Typed("text/event-stream", `data: {"type":`+strings.Join(events, "}\n\ndata: {\"type\":")+"}\n\n")
-	}
-	first := stream(
+	first := messageEvents(
 		`"content_block_start","index":0,"content_block":{"type":"tool_use","id":"c","name":"credit","input":{}}`,
 		`"content_block_stop","index":0`,
 		`"message_delta","delta":{"stop_reason":"tool_use"}`)
@@ -206,11 +208,24 @@ func TestAMisplacedCallInALaterReplyIsNotPassedOn(t *testing.T) {
 		`"content_block_delta","index":0,"content_block":` + call,
 	} {
 		const said = `"content_block_start","index":0,"content_block":{"type":"text","text":"So"}`
-		s.Model.Play(first, stream(said, stray))
+		s.Model.Play(first, messageEvents(said, stray))
 		body := s.Ask(messages, `{"stream":true,"tools":[{"name":"credit"}],"messages":[]}`).Body
 		check.Contains(t, body, "DONE", "message_stop")
 		check.Lacks(t, body, "STRAY")
 	}
+}
+
+func TestAGatedStreamKeepsWhatTheProviderReports(t *testing.T) {
+	t.Parallel()
+	s := newWithCredit(t)
+	restartWith(s, texts, "hold: 1m")
+	const reports = `"context_management":{"applied_edits":[]},"input_transformations":[]`
+	s.Model.Play(m.MessagesReply(true, "", "credit", "{}"), messageEvents(
+		`"content_block_start","index":0,"content_block":{"type":"text","text":"So"}`,
+		`"content_block_stop","index":0`,
+		`"message_delta","delta":{"stop_reason":"end_turn"},`+reports))
+	body := s.Ask(messages, `{"stream":true,"tools":[{"name":"credit"}],"messages":[]}`).Body
+	check.Contains(t, body, `"visto"`, `"context_management":{"applied_edits":[]}`, `"input_transformations":[]`)
 }
 
 func TestCallsInTheFormOfChatCompletionsAreNotPassedOn(t *testing.T) {

@@ -46,6 +46,8 @@ type messagesEvents struct {
 	// closing is the delta with the stop reason, or nil before that. ended is set by the last event.
 	closing chatwire.Object
 	ended   bool
+	// reports has what the provider says, beside the stop reason, of its own changes to the request.
+	reports chatwire.Object
 }
 
 type blockMember struct {
@@ -97,6 +99,7 @@ func (s *messagesStream) addEvent(event chatwire.Object, data []byte) eventInfo 
 		text = event.Object("delta").Text("text")
 	case "message_delta":
 		reply.closing = event.Object("delta")
+		reply.reports = reportsIn(event)
 		// These counts are totals, which replace those at the start.
 		usage := event.Object("usage")
 		usage.FillFrom(reply.usage)
@@ -113,6 +116,17 @@ func (s *messagesStream) addEvent(event chatwire.Object, data []byte) eventInfo 
 		}
 	}
 	return eventInfo{hasText: text != "", texts: []toolcall.Text{{Fragment: text}}}
+}
+
+// reportsIn returns only the members that are known, since a client might find a call in another.
+func reportsIn(event chatwire.Object) chatwire.Object {
+	reports := chatwire.Object{}
+	for _, name := range []string{"context_management", "input_transformations"} {
+		if event.Has(name) {
+			reports[name] = event[name]
+		}
+	}
+	return reports
 }
 
 func (r *messagesEvents) addToBlock(event chatwire.Object) {
@@ -295,7 +309,9 @@ func (s *messagesStream) finish(end ending) []byte {
 	closing.FillFrom(reply.closing)
 	usage := chatwire.Sum(s.earlierUsage, reply.usage)
 	usage.FillFrom(object(map[string]any{"output_tokens": 0}))
-	s.send(object(map[string]any{"type": "message_delta", "delta": closing, "usage": usage}))
+	last := object(map[string]any{"type": "message_delta", "delta": closing, "usage": usage})
+	last.FillFrom(reply.reports)
+	s.send(last)
 	s.send(object(map[string]any{"type": "message_stop", "visto": end.state}))
 	return s.takePending()
 }
