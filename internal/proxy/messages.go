@@ -143,6 +143,11 @@ func (r *messagesRequest) checkForm() error {
 	if r.fields.Has("thread") {
 		return errThread
 	}
+	// A resumed turn must be sent exactly as it was, and its calls can be spread over several replies or be void.
+	if r.fields.Object("resumption").Text("type") == "enabled" {
+		return badRequest("unsupported_protocol",
+			`Visto cannot gate a turn that is resumed in a later request: leave out "resumption", or disable it`)
+	}
 	for _, message := range r.messages {
 		for _, block := range message.blocks {
 			kind := block.Text("type")

@@ -36,6 +36,7 @@ func TestWhatCouldCarryAnUngatedCallIsRefused(t *testing.T) {
 		{"GET /v1/responses/resp_1/input_items", "", "go on with previous_response_id"},
 		{"POST /v1/conversations", "{}", "go on with previous_response_id"},
 		{messages, `{"thread":{}}`, "send the whole conversation"},
+		{messages, `{"resumption":{"type":"enabled"}}`, `leave out "resumption"`},
 		{messages, `{"mcp_servers":[{}]}`, `"mcp_servers" is run by the provider`},
 		{messages, `{"tools":[{"name":"wire_money"}]}`, `passthrough: ["search_orders", "wire_money"]`},
 		{messages, `{"tools":[{"type":"bash_20250124","name":"bash"}]}`, `"bash" is neither an action`},
