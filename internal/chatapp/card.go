@@ -42,16 +42,40 @@ func (b *Bot) newCards(ctx context.Context, n notify.Notice) (whole *Message, br
 	if !view.Chat {
 		return nil, briefCard(n, view, n.Words.Say("card.decide_in_inbox")), nil
 	}
-	return b.wholeCard(n, view), briefCard(n, view, n.Words.Say("card.too_long")), nil
+	batchWarning, err := b.batchWarning(ctx, n)
+	if err != nil {
+		return nil, Message{}, err
+	}
+	warnings := append([]string{batchWarning}, view.Warnings.All()...)
+	return b.wholeCard(n, view, warnings), briefCard(n, view, n.Words.Say("card.too_long")), nil
+}
+
+// batchWarning is empty unless the proposal has yet to start, and another call of its batch has met a setback.
+func (b *Bot) batchWarning(ctx context.Context, n notify.Notice) (string, error) {
+	p := n.Proposal
+	if p.Batch == "" || p.State != approval.Pending && p.State != approval.Approved {
+		return "", nil
+	}
+	for _, state := range present.Setbacks {
+		filter := approval.Filter{Batch: p.Batch, Proposer: p.Proposer, State: state, Limit: 1}
+		page, err := b.Gate.List(ctx, auditor, filter)
+		if err != nil {
+			return "", err
+		}
+		if page.Total > 0 {
+			return present.BatchWarning(n.Words, state), nil
+		}
+	}
+	return "", nil
 }
 
 // wholeCard has all that a decision rests on, and is nil if that does not fit. Only the conversation, which the digest
 // does not cover, can be left out, and the card then says so.
-func (b *Bot) wholeCard(n notify.Notice, view present.View) *Message {
+func (b *Bot) wholeCard(n notify.Notice, view present.View, warnings []string) *Message {
 	// The last message is the one to keep, since it may be the customer's "never mind".
 	lines := len(conversationLines(view))
 	for _, kept := range []int{lines, min(lines, 1), 0} {
-		card := Message{Rows: proposalRows(n.Words, view, kept), URL: n.URL, Preview: n.Sentence}
+		card := Message{Rows: proposalRows(n.Words, view, warnings, kept), URL: n.URL, Preview: n.Sentence}
 		if b.service.Fits(card) {
 			return &card
 		}
@@ -76,7 +100,7 @@ func briefCard(n notify.Notice, view present.View, whyNoButtons string) Message 
 
 // proposalRows puts what would run first, and what the model says of it after. Of the conversation, it has only
 // the last kept lines.
-func proposalRows(words lang.Words, view present.View, kept int) []Row {
+func proposalRows(words lang.Words, view present.View, warnings []string, kept int) []Row {
 	r := &rows{words: words}
 	r.addSentence(view.StateText)
 	r.add("state", view.EndingText)
@@ -85,7 +109,7 @@ func proposalRows(words lang.Words, view present.View, kept int) []Row {
 	}
 	r.add("action", actionName(view), strings.Join(strings.Fields(view.Description), " "))
 	r.add("target", targetName(words, view))
-	r.add("warning", view.Warnings.All()...)
+	r.add("warning", warnings...)
 	r.add("arguments", argumentLines(words, view)...)
 	if view.Facts != nil {
 		r.add("facts", factLines(view.FactFields)...)
@@ -111,7 +135,7 @@ func proposalRows(words lang.Words, view present.View, kept int) []Row {
 		r.add("budget", budget.Text)
 	}
 	r.add("approvals", append([]string{view.ApprovalsText, view.Void}, view.VerdictLines()...)...)
-	if !slices.Contains(view.Warnings.All(), view.RunsText) {
+	if !slices.Contains(warnings, view.RunsText) {
 		r.add("runs", view.RunsText)
 	}
 	r.addDeadline(view)

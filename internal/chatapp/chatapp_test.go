@@ -9,6 +9,7 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/testkit/check"
+	"github.com/visto/visto/internal/testkit/testdb"
 )
 
 func TestACardShowsTheWholeProposalAsText(t *testing.T) {
@@ -134,6 +135,42 @@ func TestAPressThatMustNotCountDecidesNothing(t *testing.T) {
 		check.Lacks(t, c.awaitCard("ana", checked, "Open it to read it").text, "12.50")
 		c.WantHits(p, careful)
 	})
+}
+
+func TestACardWarnsOfASetbackInItsBatch(t *testing.T) {
+	inEachApp(t, func(t *testing.T, c *chat) {
+		const warning = "proposed together with this one was rejected"
+		propose := func(batch, arguments string) approval.Proposal {
+			c.DB.Exec(t, `UPDATE visto_recipients SET window_ends = 0`)
+			request := approval.Request{Action: "pay", Arguments: []byte(arguments), Batch: batch}
+			p := c.Must(c.Bot.Propose(c.Context(), request))
+			c.awaitCard("ana", p)
+			return p
+		}
+		first, second := propose("one", `{"amount": 1}`), propose("one", `{"amount": 2}`)
+		check.Lacks(t, c.awaitCard("ana", second).text, warning)
+
+		c.Reject(first, "")
+		c.awaitCard("ana", second, warning, "[Approve]")
+		check.Lacks(t, c.awaitCard("ana", first, "Rejected.").text, warning)
+		check.Contains(t, c.awaitCard("ana", propose("one", `{"amount": 3}`)).text, warning)
+		check.Lacks(t, c.awaitCard("ana", propose("another", `{"amount": 4}`)).text, warning)
+		check.Equal(t, "the cards", len(c.cards("ana", second)), 1)
+	})
+}
+
+func TestAnAnswerIsInTheLanguageOfItsCard(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, "telegram", testdb.SQLite(t))
+	app := c.app.(*telegramApp)
+	for _, who := range []string{"ana", "stranger"} {
+		person := app.person(who)
+		person.Language = "es"
+		app.people[who] = person
+	}
+	_, shown := c.propose("pay", `{"amount": 1}`)
+	c.wantPress("stranger", shown, "Reject", "No se decidió nada")
+	c.wantPress("ana", shown, "Reject", "You rejected it.")
 }
 
 func TestLinkingAChatAccount(t *testing.T) {

@@ -92,9 +92,14 @@ func (b *Bot) handle(ctx context.Context, event Event) string {
 	return answer
 }
 
-// words chooses the language for an answer. The account is zero for someone who is not linked.
+// words chooses the language for an answer. The account is zero for someone who is not linked. Only then does their
+// app's language count, since it is not known when a card is posted, and an answer should match its card.
 func (b *Bot) words(account identity.Account, event Event) lang.Words {
-	return lang.In(cmp.Or(account.Language, lang.Match(event.Language), b.Language, "en"))
+	chosen := account.Language
+	if account.Name == "" {
+		chosen = lang.Match(event.Language)
+	}
+	return lang.In(cmp.Or(chosen, b.Language, "en"))
 }
 
 func (b *Bot) answerPress(ctx context.Context, event Event) string {

@@ -27,7 +27,7 @@ const (
 
 // isCounted reports whether a notice counts towards a burst. An edit makes no sound, so it does not.
 func isCounted(channel Channel, waiting store.Notice) bool {
-	return channel.traits().Audience != Program && waiting.Kind != KindChanged && waiting.Kind != KindSummary
+	return channel.traits().Audience != Program && !isEdit(waiting.Kind) && waiting.Kind != KindSummary
 }
 
 // counterOf returns the one of a window's two counts that a kind of notice adds to.

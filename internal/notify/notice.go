@@ -91,7 +91,7 @@ func (n *Notifier) compose(ctx context.Context, channel Channel, waiting store.N
 	notice.Card = card.stored.Ref
 
 	mayKnow := reachable && channel.mayCarry(notice)
-	if waiting.Kind == KindChanged {
+	if isEdit(waiting.Kind) {
 		return n.composeEdit(channel, notice, card, mayKnow), nil
 	}
 	if !mayKnow || channel.isMoot(notice) {
@@ -128,9 +128,11 @@ func (n *Notifier) hasVoidedApprovals(ctx context.Context, revised auditlog.Reco
 
 // composeEdit returns nil if there is no card, or an earlier edit has shown this change too.
 func (n *Notifier) composeEdit(channel Channel, notice Notice, card cardState, mayKnow bool) *message {
-	if notice.Card == "" || card.stored.Shown >= notice.Record.Seq {
+	isShown := notice.Kind == KindChanged && card.stored.Shown >= notice.Record.Seq
+	if notice.Card == "" || isShown {
 		return nil
 	}
+	notice.Kind = KindChanged
 	if mayKnow {
 		return &message{Notice: n.worded(channel, notice, nil), card: card.updated()}
 	}

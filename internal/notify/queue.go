@@ -11,6 +11,7 @@ import (
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/present"
 	"github.com/visto/visto/internal/store"
 )
 
@@ -101,7 +102,12 @@ func (n *Notifier) queue(ctx context.Context, channel Channel) (found bool, err 
 		if err != nil {
 			return true, err
 		}
+		edits, err := n.batchEdits(ctx, channel, record)
+		if err != nil {
+			return true, err
+		}
 		notices = append(notices, caused...)
+		notices = append(notices, edits...)
 	}
 	first, last := records[0].Seq, records[len(records)-1].Seq
 	return true, n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error {
@@ -140,6 +146,55 @@ func queueEdits(ctx context.Context, tx *store.OutboxTx, channel Channel, record
 
 func editOf(card store.Card, seq int64, due time.Time) store.Notice {
 	return store.Notice{Channel: card.Channel, Seq: seq, Kind: KindChanged, Recipient: card.Recipient, Since: due}
+}
+
+const (
+	// kindBatchChanged is an edit of a card whose own proposal has not changed. A sender gets it as [KindChanged].
+	kindBatchChanged = "batch changed"
+	// maxBatchEdits bounds the proposals whose cards one record changes, since other notices wait behind the edits.
+	maxBatchEdits = 20
+)
+
+// isEdit reports whether a kind of entry in the outbox edits a card.
+func isEdit(kind string) bool { return kind == KindChanged || kind == kindBatchChanged }
+
+// batchEdits returns the edits with which cards come to warn of a record's setback: one for each undecided call of its
+// batch, and each of its recipients. They do not depend on a stored card, since one may be on its way.
+func (n *Notifier) batchEdits(ctx context.Context, channel Channel, record auditlog.Record) ([]store.Notice, error) {
+	_, hasCards := channel.Sender.(CardSender)
+	// Other records, such as a refusal, only repeat a state that the proposal already had.
+	isNews := lifecycle.NoticeKind(record.Subject, false) != ""
+	if !hasCards || !isNews || !slices.Contains(present.Setbacks, record.State) {
+		return nil, nil
+	}
+	p, err := n.Outbox.Proposal(ctx, record.Proposal)
+	if err != nil || p.Batch == "" {
+		return nil, err
+	}
+	undecided, err := n.Outbox.List(ctx, store.Query{
+		Caller: approval.Principal{Kind: p.ProposerKind, Name: p.Proposer},
+		Filter: approval.Filter{Batch: p.Batch, Proposer: p.Proposer, State: approval.Pending, Limit: maxBatchEdits},
+	})
+	if err != nil {
+		return nil, err
+	}
+	var edits []store.Notice
+	for _, other := range undecided.Proposals {
+		seq, err := n.Outbox.LastSeq(ctx, other.ID)
+		if err != nil {
+			return nil, err
+		}
+		last, err := n.Outbox.Record(ctx, seq)
+		if err != nil {
+			return nil, err
+		}
+		theirs, err := n.fanOut(ctx, channel, kindBatchChanged, last, n.Outbox.Now())
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, theirs...)
+	}
+	return edits, nil
 }
 
 // noticesOf returns the notices and timers that one record causes on one channel.
