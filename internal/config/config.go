@@ -174,7 +174,7 @@ func (l *loader) root(n *node) {
 	c := &l.config
 	l.addSecret(l.getenv("MANDAPI_API_KEY"))
 	c.Listen = l.listen(n.child("listen"))
-	c.PublicURL = l.publicURL(n.child("public_url"))
+	c.PublicURL = l.baseURL(n.child("public_url"))
 	c.Retention = l.duration(n.child("retention"), time.Second)
 	c.OpenPerProposer = l.count(n.child("open_per_proposer"))
 	c.RejectCooldown = l.rejectCooldown(n.child("reject_cooldown"))
@@ -213,17 +213,6 @@ func (l *loader) listen(n *node) string {
 		l.fail(n, `"listen" %v`, err)
 	}
 	return address
-}
-
-func (l *loader) publicURL(n *node) string {
-	address := l.address(n)
-	if address == nil {
-		return ""
-	}
-	if address.RawQuery != "" {
-		l.fail(n, `"public_url" must have no query`)
-	}
-	return strings.TrimRight(address.String(), "/")
 }
 
 func (l *loader) rejectCooldown(n *node) time.Duration {

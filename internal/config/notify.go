@@ -183,17 +183,15 @@ func (l *loader) telegram(n *node) Channel {
 }
 
 func (l *loader) apiURL(n *node) string {
-	address := l.address(n)
-	if address == nil {
+	base := l.baseURL(n)
+	if base == "" {
 		return ""
 	}
-	if address.RawQuery != "" {
-		l.fail(n, `"api_url" must have no query`)
-	}
-	if address.Scheme != "https" && !outbound.IsLocal(address) {
+	address, err := url.Parse(base)
+	if err != nil || address.Scheme != "https" && !outbound.IsLocal(address) {
 		l.fail(n, `"api_url" must start with https://, or anyone on the way could read the token and press a button`)
 	}
-	return strings.TrimRight(address.String(), "/")
+	return base
 }
 
 func (l *loader) email(n *node) Channel {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/visto/visto/internal/lang"
@@ -50,7 +49,7 @@ func (l *loader) proxy(n *node) Proxy {
 		Passthrough:  l.texts(n.child("passthrough")),
 		ScopeFields:  l.scopeFields(n.child("scope_fields")),
 		ModelReplies: l.modelReplies(n.child("replies")),
-		Context:      l.contextMessages(n.child("context")),
+		Context:      l.wholeNumber(n.child("context"), 0),
 		ErrorPattern: l.errorPattern(n.child("error_pattern")),
 		Messages:     l.proxyMessages(n.child("messages")),
 	}
@@ -84,18 +83,6 @@ func (l *loader) modelReplies(n *node) bool {
 		l.fail(n, "%s must be fixed or model", describe(n))
 	}
 	return replies == "model"
-}
-
-func (l *loader) contextMessages(n *node) int {
-	if n == nil {
-		return 0
-	}
-	count, err := strconv.Atoi(n.text)
-	if err != nil || count < 0 || n.kind == oddNumber {
-		l.fail(n, "%s must be a whole number from 0 up", describe(n))
-		return 0
-	}
-	return count
 }
 
 func (l *loader) errorPattern(n *node) *regexp.Regexp {

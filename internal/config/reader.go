@@ -109,13 +109,16 @@ func (r *reader) boolean(n *node) *bool {
 	return new(n.text == "true")
 }
 
-func (r *reader) count(n *node) int {
+func (r *reader) count(n *node) int { return r.wholeNumber(n, 1) }
+
+// wholeNumber returns 0 for a value that is absent or invalid.
+func (r *reader) wholeNumber(n *node, least int) int {
 	if n == nil {
 		return 0
 	}
 	count, err := strconv.Atoi(n.text)
-	if err != nil || count < 1 || n.kind == oddNumber {
-		r.fail(n, "%s must be a whole number from 1 up, without separators", describe(n))
+	if err != nil || count < least || n.kind == oddNumber {
+		r.fail(n, "%s must be a whole number from %d up, without separators", describe(n), least)
 		return 0
 	}
 	return count
@@ -164,6 +167,18 @@ func (r *reader) address(n *node) *url.URL {
 		return nil
 	}
 	return address
+}
+
+// baseURL returns an address to which paths are added, so it has no query and no slash at its end.
+func (r *reader) baseURL(n *node) string {
+	address := r.address(n)
+	if address == nil {
+		return ""
+	}
+	if address.RawQuery != "" {
+		r.fail(n, "%s must have no query", describe(n))
+	}
+	return strings.TrimRight(address.String(), "/")
 }
 
 func isPlainWebAddress(address *url.URL) bool {
