@@ -136,6 +136,8 @@ func (f *failure) describe() []string {
 			messages = append(messages, exactjson.Field(childPath(path, name)...)+" is missing")
 		}
 		return messages
+	case *kind.Format:
+		return []string{field + " breaks the rule format: " + fault.Want + formatHelp(fault)}
 	case *kind.FalseSchema:
 		return []string{field + " is not declared"}
 	case *kind.PropertyNames:
@@ -165,8 +167,6 @@ func limitOf(fault jsonschema.ErrorKind) (keyword, limit string) {
 		return "minLength", strconv.Itoa(fault.Want)
 	case *kind.MaxLength:
 		return "maxLength", strconv.Itoa(fault.Want)
-	case *kind.Format:
-		return "format", fault.Want + formatHelp(fault)
 	}
 	return "", ""
 }
