@@ -86,11 +86,18 @@ func Explain(words lang.Words, err error) string {
 		return words.Say("refusal." + string(refusal))
 	}
 	text := visible.Prose(err.Error())
-	refusal, ok := errors.AsType[*approval.Error](err)
-	if ok && words.Name != "en" {
-		return words.Say("refusal."+string(refusal.Code)) + " (" + text + ")"
+	if refusal, ok := errors.AsType[*approval.Error](err); ok {
+		return withGist(words, words.Say("refusal."+string(refusal.Code)), text)
 	}
 	return text
+}
+
+// withGist puts the gist, if there is one, before an English text. In English that would say the same thing twice.
+func withGist(words lang.Words, gist, english string) string {
+	if gist == "" || words.Name == "en" {
+		return english
+	}
+	return gist + " (" + english + ")"
 }
 
 func stateLine(view present.View) string {
@@ -187,7 +194,7 @@ func (t *table) addJSON(labelID string, value []byte) {
 
 func (t *table) addResult(view present.View) {
 	if view.Result != nil {
-		t.add("error", view.ErrorText, view.Result.Error)
+		t.add("error", withGist(t.words, view.ErrorText, view.Result.Error))
 		t.addJSON("output", view.Result.Output)
 	}
 	t.add("warning", view.Warnings.OutputCut)

@@ -38,3 +38,23 @@ func TestOnlyAPlainRejectionRejects(t *testing.T) {
 		}
 	}
 }
+
+func TestARunsErrorIsSaidOnce(t *testing.T) {
+	failed := approval.Proposal{
+		State:  approval.Failed,
+		Result: &approval.Result{Error: "the target answered 404 Not Found"},
+	}
+	for language, wanted := range map[string]string{
+		"en": "the target answered 404 Not Found",
+		"es": "El destino respondió con el código 404. (the target answered 404 Not Found)",
+	} {
+		var out strings.Builder
+		if err := Outcome(&out, lang.In(language), failed); err != nil {
+			t.Fatal(err)
+		}
+		_, row, _ := strings.Cut(out.String(), "  Error  ")
+		if got := strings.TrimSpace(row); got != wanted {
+			t.Errorf("the error in %s is %q; want %q", language, got, wanted)
+		}
+	}
+}
