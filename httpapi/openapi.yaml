@@ -398,8 +398,10 @@ components:
           items:
             type: object
             additionalProperties: false
-            required: [role, text]
-            properties: {role: {type: string, enum: [user, assistant, tool]}, text: {type: string, nullable: true, description: A request may leave it out for an empty text.}}
+            required: [role]
+            properties:
+              role: {type: string, enum: [user, assistant, tool]}
+              text: {type: string, nullable: true, description: Empty if the request leaves it out.}
         links:
           type: array
           nullable: true

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
@@ -96,6 +95,5 @@ def test_the_service_keeps_to_its_openapi_file(
     (tmp_path / "schemathesis.toml").write_text(settings)
 
     command = ["schemathesis", "run", service.url + "/openapi.json", "--phases", "coverage,fuzzing"]
-    env = os.environ | {"SCHEMATHESIS_HOOKS": str(Path(__file__).with_name("openapi_hooks.py"))}
-    run = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300)
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
     assert run.returncode == 0, run.stdout + run.stderr
