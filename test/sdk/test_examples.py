@@ -27,7 +27,9 @@ def install_tarball(folder):
         archive.extractall(modules, filter="data")
     package = (modules / "package").rename(modules / "visto")
     assert (package / "dist/index.d.ts").exists()
-    for name in json.loads((package / "package.json").read_text())["dependencies"]:
+    manifest = json.loads((package / "package.json").read_text())
+    assert "scripts" not in manifest
+    for name in manifest["dependencies"]:
         (modules / name).symlink_to(ROOT / "sdk/typescript/node_modules" / name)
 
 
