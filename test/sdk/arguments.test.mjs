@@ -1,6 +1,8 @@
 // How the TypeScript package treats arguments. test_packages.py runs this.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:net";
 import test from "node:test";
 import { z } from "zod";
 import { decode, encode, parse, stringify, Unfit } from "../../sdk/typescript/dist/arguments.js";
@@ -53,4 +55,16 @@ test("what cannot be gated is refused at once", () => {
   assert.throws(() => visto.action("slow", () => {}, { wait: NaN }), /seconds/);
   assert.throws(() => visto.scope("", () => {}), /empty/);
   assert.throws(() => visto.tools(), /needs a schema/);
+});
+
+test("an error names the address and no secret", async (t) => {
+  const hangsUp = createServer((socket) => socket.once("data", () => socket.end())).listen(0, "127.0.0.1");
+  t.after(() => hangsUp.close());
+  await once(hangsUp, "listening");
+  const address = `http://127.0.0.1:${hangsUp.address().port}`;
+  const detail = `no answer from Visto at ${address} (UND_ERR_SOCKET)`;
+  await assert.rejects(new Visto({ server: address, token: "a-token" }).cancel("an-id"), { detail });
+  for (const server of ["http://bot:hidden@localhost", "http://localhost?token=hidden"]) {
+    assert.throws(() => new Visto({ server }), /and have no password or query$/);
+  }
 });

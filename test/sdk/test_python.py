@@ -6,6 +6,7 @@ import asyncio
 import functools
 import inspect
 import queue
+import socket
 import threading
 from dataclasses import dataclass
 from datetime import date
@@ -17,7 +18,7 @@ import httpx
 import pytest
 from harness import PATIENCE, call
 from pydantic import AfterValidator, BaseModel, Field, SecretStr
-from visto import Visto
+from visto import Visto, VistoError
 from visto._arguments import Parameters, Unfit, dumps, loads
 
 CONFIG = """
@@ -168,6 +169,19 @@ def test_what_cannot_be_gated_is_refused_at_once():
         visto.work(cursor="")
     with pytest.raises(ValueError, match="already"):
         visto.action(positional)
+
+
+def test_an_error_names_the_address_and_no_secret():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        with pytest.raises(VistoError) as silence:
+            Visto(address, "a-token").cancel("an-id")
+    assert silence.value.detail == f"no answer from Visto at {address} (ConnectError)"
+    for address in ("http://bot:hidden@localhost", "http://localhost?token=hidden"):
+        with pytest.raises(ValueError, match="no password or query") as refusal:
+            Visto(address)
+        assert "hidden" not in str(refusal.value)
 
 
 def test_numbers_keep_their_digits_there_and_back(service, visto):

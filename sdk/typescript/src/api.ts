@@ -62,8 +62,9 @@ export class Connection {
     // An application behind the proxy knows Visto's address with /v1 at its end.
     this.#server = address.replace(/\/+$/, "").replace(/\/v1$/, "");
     this.#token = (token ?? process.env.VISTO_TOKEN ?? "").trim();
-    if (!/^https?:\/\//.test(this.#server)) {
-      throw new TypeError("the address of Visto must start with http:// or https://");
+    // Errors name the address, so it must have no part that could hold a secret.
+    if (!/^https?:\/\/[^@?#]+$/.test(this.#server)) {
+      throw new TypeError("the address of Visto must start with http:// or https://, and have no password or query");
     }
   }
 
@@ -106,7 +107,7 @@ export class Connection {
     } catch (error) {
       signal?.throwIfAborted();
       const { name, cause } = error as { name: string; cause?: { code?: string } };
-      throw new VistoError("unavailable", `no answer from Visto (${cause?.code ?? name})`);
+      throw new VistoError("unavailable", `no answer from Visto at ${this.#server} (${cause?.code ?? name})`);
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", abort);

@@ -60,8 +60,9 @@ class Connection:
         address = server or os.environ.get("VISTO_SERVER") or "http://localhost:8470"
         # An application behind the proxy knows Visto's address with /v1 at its end.
         self._server = address.rstrip("/").removesuffix("/v1")
-        if not self._server.startswith(("http://", "https://")):
-            raise ValueError("the address of Visto must start with http:// or https://")
+        # Errors name the address, so it must have no part that could hold a secret.
+        if not re.fullmatch(r"https?://[^@?#]+", self._server):
+            raise ValueError("the address of Visto must start with http:// or https://, and have no password or query")
         # Every waiting call holds a connection, and no report may have to queue behind them.
         self._http = httpx.Client(limits=httpx.Limits(max_connections=None, max_keepalive_connections=20))
 
@@ -98,8 +99,9 @@ class Connection:
                 timeout=wait + TIMEOUT,
             )
         except httpx.RequestError as error:
+            detail = f"no answer from Visto at {self._server} ({type(error).__name__})"
             # The cause is dropped because it holds the request, and with it the token.
-            raise VistoError("unavailable", f"no answer from Visto ({type(error).__name__})") from None
+            raise VistoError("unavailable", detail) from None
         return Answer(response.status_code, response.text, _read(response))
 
 
