@@ -4,7 +4,6 @@
 package chatwire
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
@@ -256,12 +255,3 @@ func ToolResult(call Call, content string) Object {
 
 // Done is the data of a stream's last event.
 const Done = "[DONE]"
-
-// EventData returns the data on one line of server-sent events, or nil. Tests use it to read a stream as a simple
-// client would. Visto itself reads streams with package sse.
-func EventData(line []byte) []byte {
-	if data, isData := bytes.CutPrefix(line, []byte("data:")); isData {
-		return bytes.TrimSpace(data)
-	}
-	return nil
-}
