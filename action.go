@@ -189,6 +189,7 @@ func (c *catalog) add(action Action, budgets []approval.Budget, secrets *secret.
 		return fmt.Errorf("its schema: %w", err)
 	}
 	compiled.SkipDefaults = action.SkipDefaults
+	// `visto check` opens no gate, so define in internal/cli has to list the same fields.
 	definition, err := lifecycle.Define(lifecycle.Definition{
 		Name:        action.Name,
 		Description: action.Description,
