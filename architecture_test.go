@@ -22,8 +22,8 @@ import (
 const module = "github.com/visto/visto"
 
 // Any package may import these. They hold no power, and may import only one another.
-const tools = `approval arguments chatwire durable exactjson freshstack httpstatus lang outbound period ratelimit report
-	secret spreadsheet sse textfile version visible`
+const tools = `approval arguments chatwire durable exactjson freshstack httpstatus lang outbound period proxied
+	ratelimit report runerror secret spreadsheet sse textfile version visible`
 
 // allowedImports lists what else each package may import from this module.
 var allowedImports = map[string]string{

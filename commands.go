@@ -12,6 +12,7 @@ import (
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/proxied"
 	"github.com/visto/visto/internal/secret"
 	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/internal/visible"
@@ -56,6 +57,7 @@ func (g *Gate) Propose(ctx context.Context, by approval.Principal, request Reque
 		ID:          uuid.Must(uuid.NewV7()).String(),
 		Salt:        rand.Text(),
 		ArrivedAt:   arrivedAt,
+		Proxied:     proxied.IsMarked(ctx),
 	}
 	p, err := g.write(ctx, change{command: propose, answers: known, memos: store.MemosOf(ctx)})
 	if err != nil {

@@ -7,8 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/proxied"
 	"github.com/visto/visto/internal/testkit/check"
 )
 
@@ -192,20 +195,31 @@ func TestAReportMaySayThatTheOutcomeIsUnknown(t *testing.T) {
 	})
 }
 
+func (f *fixture) submitProxied(request approval.Request) approval.Proposal {
+	f.t.Helper()
+	return f.must(f.Propose(proxied.Mark(f.t.Context()), bot, request))
+}
+
 func TestAProxiedRequestJoinsWhatNeededNobody(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, f *fixture) {
 		f.action.Run = nil
 		f.action.Approval.Exempt = true
 		f.open()
 		request := refund(order7)
-		request.Proxied = true
-		f.submitMany(10, func(int) approval.Request { return request })
+		var retries errgroup.Group
+		for range 10 {
+			retries.Go(func() error {
+				_, err := f.Propose(proxied.Mark(t.Context()), bot, request)
+				return err
+			})
+		}
+		f.ok(retries.Wait())
 		p := f.only()
 		claim, err := f.Claim(t.Context(), bot, p.ID)
 		f.ok(err)
-		check.Equal(t, "a retry while it runs", f.submit(request).ID, p.ID)
+		check.Equal(t, "a retry while it runs", f.submitProxied(request).ID, p.ID)
 		f.must(f.Report(t.Context(), bot, p.ID, approval.Report{ClaimToken: claim.Token, State: approval.Succeeded}))
-		check.Equal(t, "whether a later call joins it", f.submit(request).Existing, false)
+		check.Equal(t, "whether a later call joins it", f.submitProxied(request).Existing, false)
 	})
 }
 
@@ -216,13 +230,12 @@ func TestAnUnknownOutcomeThatNeededNobodyBlocksNothing(t *testing.T) {
 		f.config.OpenPerProposer = 1
 		f.open()
 		request := refund(order7)
-		request.Proxied = true
-		p := f.submit(request)
+		p := f.submitProxied(request)
 		claim, err := f.Claim(t.Context(), bot, p.ID)
 		f.ok(err)
 		f.must(f.Report(t.Context(), bot, p.ID, approval.Report{ClaimToken: claim.Token, State: approval.Unknown}))
 		f.advance(time.Second)
-		check.Equal(t, "whether a later call joins it", f.submit(request).Existing, false)
+		check.Equal(t, "whether a later call joins it", f.submitProxied(request).Existing, false)
 	})
 }
 
@@ -235,7 +248,6 @@ func TestARetryWhoseFactsAreSlowJoinsWhatRanMeanwhile(t *testing.T) {
 func retryWithSlowFacts(t *testing.T, failure error) {
 	onSQLite(t, func(t *testing.T, f *fixture) {
 		request := refund(order7)
-		request.Proxied = true
 		var overtaken atomic.Bool
 		f.respond = func(context.Context, rawCall) (any, error) { return nil, failure }
 		f.action.Approval.Exempt = true
@@ -244,14 +256,14 @@ func retryWithSlowFacts(t *testing.T, failure error) {
 				return 1, nil
 			}
 			f.advance(time.Second)
-			first, err := f.Propose(ctx, bot, request)
+			first, err := f.Propose(proxied.Mark(ctx), bot, request)
 			if err == nil {
 				_, err = f.Wait(ctx, bot, first.ID)
 			}
 			return 1, err
 		}
 		f.open()
-		check.Equal(t, "whether the retry joins it", f.submit(request).Existing, true)
+		check.Equal(t, "whether the retry joins it", f.submitProxied(request).Existing, true)
 		f.wantEffects(order7)
 	})
 }

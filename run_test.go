@@ -12,6 +12,7 @@ import (
 
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
+	"github.com/visto/visto/internal/runerror"
 	"github.com/visto/visto/internal/testkit/check"
 )
 
@@ -52,6 +53,14 @@ func TestOnlyACertainFailureIsFailed(t *testing.T) {
 		}
 		f.restart()
 		f.wantEffects(effects...)
+	})
+}
+
+func TestAPanicIsStoredInTheWordsThatAreTranslated(t *testing.T) {
+	onSQLite(t, func(t *testing.T, f *fixture) {
+		f.respond = func(context.Context, rawCall) (any, error) { panic("no such order") }
+		f.open()
+		check.Equal(t, "the error", f.run(refund(order7)).Result.Error, runerror.Panicked+": no such order")
 	})
 }
 

@@ -69,9 +69,6 @@ type Request struct {
 	Context *Context `json:"context,omitempty"`
 	// Batch is a label for requests that belong together, such as the calls of one reply.
 	Batch string `json:"batch,omitempty"`
-	// Proxied marks a model's call that the chat proxy holds. An application retries such a call with no idempotency
-	// key, so it also joins an identical proposal that is open and needed no approval. HTTP has no way to set it.
-	Proxied bool `json:"-"`
 }
 
 // A Context is what surrounds a request. Like the reason, it is the proposer's own word, which nothing has checked. It

@@ -13,6 +13,7 @@ import (
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/outbound"
+	"github.com/visto/visto/internal/runerror"
 )
 
 // maxAnswer is larger than the limit on outputs, so that the gate notices a long answer and marks it as cut.
@@ -61,10 +62,10 @@ func (h HTTP) Run(ctx context.Context, call visto.Call[json.RawMessage]) (any, e
 
 	response, err := sendOnce(request)
 	if err != nil && !connected.Load() {
-		return nil, visto.NoEffect(fmt.Errorf("the target could not be reached: %w", err))
+		return nil, visto.NoEffect(fmt.Errorf("%s: %w", runerror.TargetUnreachable, err))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the target was reached and gave no answer: %w", err)
+		return nil, fmt.Errorf("%s: %w", runerror.TargetSilent, err)
 	}
 	defer response.Body.Close()
 
@@ -82,7 +83,7 @@ func outcomeOf(status int) error {
 	if status/100 == 2 {
 		return nil
 	}
-	err := fmt.Errorf("the target answered %d %s", status, http.StatusText(status))
+	err := fmt.Errorf("%s %d %s", runerror.TargetAnswered, status, http.StatusText(status))
 	if status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusConflict {
 		return visto.NoEffect(err)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/visto/visto"
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/exactjson"
+	"github.com/visto/visto/internal/runerror"
 )
 
 // MCPTargetPrefix is the prefix of an action's target if the action's output is an MCP tool's result.
@@ -141,11 +142,10 @@ func listTools(ctx context.Context, session *mcp.ClientSession) ([]*mcp.Tool, er
 func (t MCPTool) Run(ctx context.Context, call visto.Call[json.RawMessage]) (any, error) {
 	session, current, err := t.server.find(ctx, t.Name)
 	if err != nil {
-		return nil, visto.NoEffect(fmt.Errorf("the MCP server could not be used: %w", err))
+		return nil, visto.NoEffect(fmt.Errorf("%s: %w", runerror.ServerUnusable, err))
 	}
 	if current.pinned != t.pinned {
-		err := errors.New("the MCP server has changed this tool's schema: restart Visto to adopt it")
-		return nil, visto.NoEffect(err)
+		return nil, visto.NoEffect(errors.New(runerror.ToolChanged))
 	}
 	ctx, raw := withRawResult(ctx)
 	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: t.Name, Arguments: call.Arguments})
@@ -153,11 +153,11 @@ func (t MCPTool) Run(ctx context.Context, call visto.Call[json.RawMessage]) (any
 	case err != nil:
 		// No JSON-RPC error shows that the tool did not start. The TypeScript SDK answers "invalid params" to a result
 		// that is malformed, and a tool may pass on any error that it got from another server.
-		return raw.get(), fmt.Errorf("the MCP server gave no result: %w", err)
+		return raw.get(), fmt.Errorf("%s: %w", runerror.ServerSilent, err)
 	case result.NeedsInput():
-		return nil, errors.New("the MCP server asked a question, which Visto does not answer")
+		return nil, errors.New(runerror.ToolAsked)
 	case result.IsError:
-		return trimResult(raw.get()), visto.NoEffect(errors.New("the tool reported an error"))
+		return trimResult(raw.get()), visto.NoEffect(errors.New(runerror.ToolFailed))
 	}
 	return trimResult(raw.get()), nil
 }

@@ -24,6 +24,8 @@ type Propose struct {
 	Salt      string
 	// ArrivedAt is when the request came, which slow facts can put well before the write.
 	ArrivedAt time.Time
+	// Proxied says that the chat proxy holds the request.
+	Proxied bool
 }
 
 func (c Propose) apply(s *step) error {
@@ -57,7 +59,7 @@ func (c Propose) apply(s *step) error {
 		Reason:       c.Request.Reason,
 		Defaulted:    c.Defaulted,
 		Batch:        c.Request.Batch,
-		Proxied:      c.Request.Proxied,
+		Proxied:      c.Proxied,
 		Action:       definition.Name,
 		Description:  definition.Description,
 		Target:       definition.Target,
@@ -166,7 +168,7 @@ func (s *step) findAnswer(c Propose, definition Definition) string {
 			// This is often a read that failed. Nobody hurries to settle it, so it must not block every later one.
 			return !e.UnaskedAt.Before(c.ArrivedAt)
 		}
-		if c.Request.Proxied && e.ranUntilAfter(c.ArrivedAt) {
+		if c.Proxied && e.ranUntilAfter(c.ArrivedAt) {
 			return true
 		}
 		return e.hasStarted() || e.IsUnderWay(s.world.Now) && e.Definition == definition.Hash

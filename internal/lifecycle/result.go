@@ -7,6 +7,7 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/runerror"
 )
 
 // This file has what comes after the claim: the result, a person's finding where there was none, and what backups and
@@ -140,8 +141,7 @@ type Restore struct {
 func (c Restore) apply(s *step) error {
 	if s.State == approval.Running {
 		s.Restored = true
-		result := approval.Result{Error: "the database was restored from a backup made while it was running"}
-		s.finish(system, approval.Unknown, result)
+		s.finish(system, approval.Unknown, approval.Result{Error: runerror.Restored})
 		return nil
 	}
 	if !s.Unstarted() {

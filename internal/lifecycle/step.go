@@ -14,6 +14,7 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/auditlog"
+	"github.com/visto/visto/internal/runerror"
 )
 
 // States are all that there are.
@@ -147,7 +148,7 @@ func (s *step) catchUp() {
 	case s.State == approval.Approved && hasExpired:
 		s.end(approval.Expired, system, approval.NotStartedInTime, "")
 	case s.State == approval.Running && !s.world.Now.Before(s.ResultDue):
-		s.finish(system, approval.Unknown, approval.Result{Error: "no result arrived in time"})
+		s.finish(system, approval.Unknown, approval.Result{Error: runerror.NoResultInTime})
 	case s.State == approval.Approved && !s.NeedsPerson() && !s.proposerKeepsRight():
 		// Only the trust in its proposer allowed it.
 		s.end(approval.Canceled, system, approval.ProposerDisabled, "")

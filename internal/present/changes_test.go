@@ -2,8 +2,6 @@ package present_test
 
 import (
 	"fmt"
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -175,44 +173,27 @@ func TestABudgetsGroupIsNeededAsWell(t *testing.T) {
 		"0 so far; it needs any approvals that the action itself asks for, and 1 from finance")
 }
 
+// The errors are spelt out as releases have stored them, so a change of wording fails here.
 func TestVistosOwnErrorsAreTranslated(t *testing.T) {
-	for stored, wanted := range map[string]string{
-		"the target was reached and gave no answer: context deadline exceeded": "No llegó una respuesta a tiempo.",
-		"no result arrived in time":                           "No llegó una respuesta a tiempo.",
-		"the target could not be reached: connection refused": "No se pudo contactar con el destino.",
-		"the target answered 404 Not Found":                   "El destino respondió con el código 404.",
-		"the order is closed":                                 "",
+	spanish := lang.In("es")
+	for _, own := range []struct{ text, stored string }{
+		{"unreachable", "the target could not be reached: context deadline exceeded"},
+		{"unreachable", "the MCP server could not be used: EOF"},
+		{"timeout", "the target was reached and gave no answer: context deadline exceeded"},
+		{"timeout", "no result arrived in time"},
+		{"no_answer", "the target was reached and gave no answer: EOF"},
+		{"no_answer", "the MCP server gave no result: EOF"},
+		{"tool_changed", "the MCP server has changed this tool's schema: restart Visto to adopt it"},
+		{"question", "the MCP server asked a question, which Visto does not answer"},
+		{"tool", "the tool reported an error"},
+		{"panic", "the action panicked: no such order"},
+		{"restored", "the database was restored from a backup made while it was running"},
 	} {
-		want(t, stored, present.ErrorText(lang.In("es"), stored), wanted)
+		want(t, own.stored, present.ErrorText(spanish, own.stored), spanish.Say("failure."+own.text))
 	}
-}
-
-// Errors are stored in English and recognised by their words, so a change of wording has to fail here.
-func TestEachTranslatedErrorIsStillWordedThatWayAtItsSource(t *testing.T) {
-	const http, mcp = "../executor/http.go", "../executor/mcp.go"
-	verbs := strings.NewReplacer("%w", "a cause", "%v", "a cause", "%d", "404", "%s", "Not Found")
-	english := lang.In("en")
-	for _, own := range []struct{ file, start, text string }{
-		{file: http, start: "the target could not", text: "unreachable"},
-		{file: http, start: "the target was reached", text: "no_answer"},
-		{file: http, start: "the target answered", text: "status"},
-		{file: mcp, start: "the MCP server could not", text: "unreachable"},
-		{file: mcp, start: "the MCP server gave", text: "no_answer"},
-		{file: mcp, start: "the MCP server has changed", text: "tool_changed"},
-		{file: mcp, start: "the MCP server asked", text: "question"},
-		{file: mcp, start: "the tool reported", text: "tool"},
-		{file: "../lifecycle/step.go", start: "no result arrived", text: "timeout"},
-		{file: "../lifecycle/result.go", start: "the database was restored", text: "restored"},
-		{file: "../../run.go", start: "the action panicked", text: "panic"},
-	} {
-		source, err := os.ReadFile(own.file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		literal := regexp.MustCompile(`"` + own.start + `[^"]*"`).Find(source)
-		stored := verbs.Replace(strings.Trim(string(literal), `"`))
-		want(t, own.start, present.ErrorText(english, stored), english.Say("failure."+own.text, "Status", "404"))
-	}
+	want(t, "a status", present.ErrorText(spanish, "the target answered 404 Not Found"),
+		"El destino respondió con el código 404.")
+	want(t, "the application's own", present.ErrorText(spanish, "the target answered rudely"), "")
 }
 
 func TestTheTimelineNamesChatAppsAndEscalation(t *testing.T) {

@@ -1,11 +1,14 @@
 package present
 
 import (
-	"regexp"
+	"context"
+	"fmt"
+	"strings"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/lang"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/runerror"
 )
 
 // This file says what will come of a proposal, and what came of it and of those that bear on it.
@@ -35,30 +38,30 @@ func (v *View) NotePauses(words lang.Words, pauses []approval.Pause) {
 	}
 }
 
-// ownErrors recognise the errors that Visto itself stores with a result, which are in English. The first match counts.
-var ownErrors = []struct {
-	pattern *regexp.Regexp
-	text    string
-}{
-	{regexp.MustCompile(`^the target could not be reached: `), "failure.unreachable"},
-	{regexp.MustCompile(`^the MCP server could not be used: `), "failure.unreachable"},
-	{regexp.MustCompile(`context deadline exceeded$|^no result arrived in time$`), "failure.timeout"},
-	{regexp.MustCompile(`^the target was reached and gave no answer: `), "failure.no_answer"},
-	{regexp.MustCompile(`^the MCP server gave no result: `), "failure.no_answer"},
-	{regexp.MustCompile(`^the target answered (\d+)`), "failure.status"},
-	{regexp.MustCompile(`^the MCP server has changed this tool's schema`), "failure.tool_changed"},
-	{regexp.MustCompile(`^the MCP server asked a question`), "failure.question"},
-	{regexp.MustCompile(`^the tool reported an error$`), "failure.tool"},
-	{regexp.MustCompile(`^the action panicked: `), "failure.panic"},
-	{regexp.MustCompile(`^the database was restored from a backup`), "failure.restored"},
-}
-
 // ErrorText says a result's error in the reader's language. It is empty if the error is not one of Visto's own.
 func ErrorText(words lang.Words, stored string) string {
-	for _, own := range ownErrors {
-		if match := own.pattern.FindStringSubmatch(stored); match != nil {
-			return words.Say(own.text, "Status", match[len(match)-1])
-		}
+	var status int
+	if _, err := fmt.Sscanf(stored, runerror.TargetAnswered+" %d", &status); err == nil {
+		return words.Say("failure.status", "Status", status)
+	}
+	gist, _, _ := strings.Cut(stored, ": ")
+	switch {
+	case gist == runerror.TargetUnreachable || gist == runerror.ServerUnusable:
+		return words.Say("failure.unreachable")
+	case stored == runerror.NoResultInTime || strings.HasSuffix(stored, context.DeadlineExceeded.Error()):
+		return words.Say("failure.timeout")
+	case gist == runerror.TargetSilent || gist == runerror.ServerSilent:
+		return words.Say("failure.no_answer")
+	case gist == runerror.Panicked:
+		return words.Say("failure.panic")
+	case stored == runerror.ToolChanged:
+		return words.Say("failure.tool_changed")
+	case stored == runerror.ToolAsked:
+		return words.Say("failure.question")
+	case stored == runerror.ToolFailed:
+		return words.Say("failure.tool")
+	case stored == runerror.Restored:
+		return words.Say("failure.restored")
 	}
 	return ""
 }

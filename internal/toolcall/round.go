@@ -11,6 +11,7 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/proxied"
 )
 
 // This file has one round of a turn: a reply's calls are proposed and held, and then either handed over or answered.
@@ -200,8 +201,7 @@ func (t *Turn) propose(ctx context.Context, reply Reply) ([]*heldCall, error) {
 		request := NewRequest(call.Call, t.scope.name, reason)
 		request.Batch = batch
 		request.Context = t.context
-		request.Proxied = true
-		return t.proposeOne(ctx, call, request)
+		return t.proposeOne(proxied.Mark(ctx), call, request)
 	})
 
 	for _, call := range calls {
