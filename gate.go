@@ -107,6 +107,8 @@ type Gate struct {
 	// mu keeps work from being added to once running has ended.
 	mu sync.Mutex
 
+	// ownRuns has an ownRun for the id of each proposal that this gate is running.
+	ownRuns sync.Map
 	// unstoredResults counts the results that wait in memory for the database to take them.
 	unstoredResults atomic.Int64
 	// damaged has the ids of the stored proposals that could not be read.

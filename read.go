@@ -74,6 +74,9 @@ func (g *Gate) urlOf(id string) string {
 func (g *Gate) Wait(ctx context.Context, by approval.Principal, id string) (approval.Proposal, error) {
 	changed, stop := g.store.Watch(id)
 	defer stop()
+	if ended := g.awaitOwnRun(ctx, by, id, changed); ended != nil {
+		return g.view(*ended), nil
+	}
 	var p approval.Proposal
 	var err error
 	for {
@@ -93,6 +96,26 @@ func (g *Gate) Wait(ctx context.Context, by approval.Principal, id string) (appr
 			return p, approval.ErrUnavailable.Errorf("the gate is closing; the proposal is kept")
 		}
 	}
+}
+
+// awaitOwnRun waits while this gate is running a proposal that the caller may see. It returns the proposal if the
+// commit that ended it has handed it over. Otherwise the caller has to read it.
+func (g *Gate) awaitOwnRun(
+	ctx context.Context, by approval.Principal, id string, changed <-chan store.Signal,
+) *lifecycle.Proposal {
+	found, _ := g.ownRuns.Load(id)
+	own, isRunning := found.(ownRun)
+	if !isRunning || g.checkCaller(by) != nil || !own.proposal.VisibleTo(by) {
+		return nil
+	}
+	select {
+	case ended := <-changed:
+		return ended
+	case <-own.over:
+	case <-ctx.Done():
+	case <-g.running.Done():
+	}
+	return nil
 }
 
 const (

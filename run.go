@@ -10,6 +10,7 @@ import (
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/lifecycle"
+	"github.com/visto/visto/internal/runerror"
 	"github.com/visto/visto/internal/runqueue"
 	"github.com/visto/visto/internal/store"
 )
@@ -67,7 +68,7 @@ func (g *Gate) claimAndRun(queue *runqueue.Queue, id string) {
 	p, err := g.write(g.running, change{id: id, command: lifecycle.Start{}})
 	if err == nil {
 		queue.Forget(id)
-		g.run(p)
+		g.run(g.noteRun(&p))
 		return
 	}
 	g.freeSlot(queue)
@@ -92,13 +93,30 @@ func (g *Gate) claimAndRun(queue *runqueue.Queue, id string) {
 	time.AfterFunc(pause, func() { queue.Forget(id) })
 }
 
+// An ownRun is a proposal that this gate has claimed, until its result is stored. It lets [Gate.Wait] skip a read that
+// could only say "running", and has no part in what may run.
+type ownRun struct {
+	proposal *lifecycle.Proposal
+	over     chan struct{}
+}
+
+func (g *Gate) noteRun(claimed *lifecycle.Proposal) ownRun {
+	own := ownRun{proposal: claimed, over: make(chan struct{})}
+	g.ownRuns.Store(claimed.ID, own)
+	return own
+}
+
 // run takes a proposal whose claim this gate has just committed, and frees its slot. A crash from here on leaves it
 // running, and then unknown. Nothing runs it again.
-func (g *Gate) run(p lifecycle.Proposal) {
+func (g *Gate) run(own ownRun) {
+	p := own.proposal
+	defer close(own.over)
+	defer g.ownRuns.Delete(p.ID)
+
 	ctx := context.WithoutCancel(g.running)
 	timeout := g.definitions[p.Action].Timeout
 	finished := make(chan lifecycle.Finish, 1)
-	go func() { finished <- g.perform(ctx, p, timeout) }()
+	go func() { finished <- g.perform(ctx, *p, timeout) }()
 
 	select {
 	case finish := <-finished:
@@ -116,7 +134,7 @@ func (g *Gate) perform(ctx context.Context, p lifecycle.Proposal, timeout time.D
 	finish.State = approval.Unknown
 	defer func() {
 		if cause := recover(); cause != nil {
-			finish.Result = g.admitResult(nil, fmt.Errorf("the action panicked: %v", cause))
+			finish.Result = g.admitResult(nil, fmt.Errorf("%s: %v", runerror.Panicked, cause))
 		}
 	}()
 	ctx, cancel := context.WithTimeout(ctx, timeout)

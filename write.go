@@ -82,8 +82,9 @@ func (g *Gate) commit(ctx context.Context, c change) (lifecycle.Outcome, error) 
 		return lifecycle.Outcome{}, err
 	}
 
-	if claimed := result.claimed; claimed != nil {
-		g.work.Go(func() { g.run(*claimed) })
+	if result.claimed != nil {
+		own := g.noteRun(result.claimed)
+		g.work.Go(func() { g.run(own) })
 	} else if isDueToStart(result.Outcome) {
 		// A crash here leaves the proposal approved, and the next sweep of any gate starts it.
 		g.start(result.Proposal.Action, result.Proposal.ID)

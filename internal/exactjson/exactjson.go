@@ -134,8 +134,17 @@ var numbersAsWritten = jsonv2.WithMarshalers(jsonv2.MarshalFunc(func(n Number) (
 // out only if its Go value is empty. By itself jsonv2 would also leave out raw JSON that is [], {}, "" or null, and so
 // lose such facts and outputs.
 func Encode(value any, options ...jsonv2.Options) ([]byte, error) {
-	return jsonv2.Marshal(value, append(options, jsonv1.OmitEmptyWithLegacySemantics(true))...)
+	return jsonv2.Marshal(value, append(options, omitByGoValue)...)
 }
+
+// EncodeText is [Encode] for a caller who needs a string, and saves it a copy.
+func EncodeText(value any) (string, error) {
+	var text strings.Builder
+	err := jsonv2.MarshalWrite(&text, value, omitByGoValue)
+	return text.String(), err
+}
+
+var omitByGoValue = jsonv1.OmitEmptyWithLegacySemantics(true)
 
 // Marshal writes a value in the canonical form.
 func Marshal(value any) ([]byte, error) {

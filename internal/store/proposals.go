@@ -90,11 +90,10 @@ var intoProposals = &insertion{
 // proposalRow has the proposal in its last two columns. The others repeat parts of it, for searching. The
 // arguments can be large, so they are left empty unless they have changed, and the stored ones then stay.
 func (tx *Tx) proposalRow(p *txProposal) ([]any, error) {
-	encoded, err := exactjson.Encode(&p.Proposal)
+	body, err := exactjson.EncodeText(&p.Proposal)
 	if err != nil {
 		return nil, err
 	}
-	body := string(encoded)
 	tx.decoded.keep(p.storedProposal, body)
 
 	arguments := ""
