@@ -108,6 +108,10 @@ func (g *Gate) awaitOwnRun(
 	if !isRunning || g.checkCaller(by) != nil || !own.proposal.VisibleTo(by) {
 		return nil
 	}
+	if !g.store.Now().Before(own.proposal.ResultDue) {
+		// The proposal is unknown by now, although the action goes on.
+		return nil
+	}
 	select {
 	case ended := <-changed:
 		return ended

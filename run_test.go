@@ -290,3 +290,35 @@ func TestTypedActions(t *testing.T) {
 		}
 	})
 }
+
+func TestWaitingOnTheGateThatRunsTheAction(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, f *fixture) {
+		finish := make(chan struct{})
+		f.respond = func(context.Context, rawCall) (any, error) {
+			<-finish
+			return "refunded", nil
+		}
+		f.open()
+		p := f.must(f.approve(ana, f.propose()))
+
+		f.refused(approval.ErrNotFound)(f.Wait(t.Context(), approval.Agent("another"), p.ID))
+		f.refused(approval.ErrUnauthenticated)(f.Wait(t.Context(), approval.Principal{Admin: true}, p.ID))
+
+		ended, cancel := context.WithCancel(t.Context())
+		cancel()
+		seen, err := f.Wait(ended, bot, p.ID)
+		if !errors.Is(err, context.Canceled) || seen.State != approval.Running {
+			t.Errorf("a wait that was cut short gave %q and %v; want the running proposal", seen.State, err)
+		}
+
+		// The deadline for the result ends a wait, although the action goes on.
+		f.advance(time.Hour)
+		if got := f.wait(p).State; got != approval.Unknown {
+			t.Errorf("after the deadline the wait gave %s; want unknown", got)
+		}
+		if got := f.wait(p).State; got != approval.Unknown {
+			t.Errorf("a second wait gave %s; want unknown", got)
+		}
+		close(finish)
+	})
+}
