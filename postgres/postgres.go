@@ -171,7 +171,10 @@ func checkOwnSessions(ctx context.Context, config *pgx.ConnConfig) error {
 func pipeline(ctx context.Context, conn *sql.Conn, statements []store.Statement) error {
 	var batch pgx.Batch
 	for _, statement := range statements {
-		batch.Queue(statement.SQL, statement.Args...)
+		queued := batch.Queue(statement.SQL, statement.Args...)
+		if statement.EachRow != nil {
+			queued.Query(func(rows pgx.Rows) error { return readRows(rows, statement) })
+		}
 	}
 	return conn.Raw(func(raw any) error {
 		pgxConn := raw.(*stdlib.Conn).Conn()
@@ -179,6 +182,15 @@ func pipeline(ctx context.Context, conn *sql.Conn, statements []store.Statement)
 		defer stop()
 		return pgxConn.SendBatch(ctx, &batch).Close()
 	})
+}
+
+func readRows(rows pgx.Rows, query store.Statement) error {
+	for rows.Next() {
+		if err := query.EachRow(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
 }
 
 // listen hints at each commit of any node. Its errors cost only speed, since the store also polls.

@@ -20,6 +20,8 @@ import (
 type Statement struct {
 	SQL  string
 	Args []any
+	// EachRow is set for a query, and takes the rows of its result.
+	EachRow func(row) error
 }
 
 type querier interface {
@@ -88,7 +90,13 @@ func each(ctx context.Context, db querier, use func(row) error, query string, ar
 // execAll stops at the first error, after which SQLite may have ended the transaction by itself.
 func execAll(ctx context.Context, db runner, statements []Statement) error {
 	for _, statement := range statements {
-		if _, err := db.ExecContext(ctx, statement.SQL, statement.Args...); err != nil {
+		var err error
+		if statement.EachRow != nil {
+			err = each(ctx, db, statement.EachRow, statement.SQL, statement.Args...)
+		} else {
+			_, err = db.ExecContext(ctx, statement.SQL, statement.Args...)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -180,7 +180,7 @@ func (s *Store) start(ctx context.Context, keyFile string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := s.readClock(ctx); err != nil {
+	if err := s.readClock(ctx); err != nil {
 		return err
 	}
 	s.followed.Store(size)
@@ -255,12 +255,18 @@ func (s *Store) Close() error {
 // read from that clock after the lock is taken.
 func (r Reader) Now() time.Time { return r.timeAt(time.Now().UnixMilli() + r.clockAhead.Load()) }
 
-// readClock asks the database for the time, and notes how far that is from this machine's.
-func (r Reader) readClock(ctx context.Context) (time.Time, error) {
+// readClock brings [Reader.Now] into line with the database's clock.
+func (r Reader) readClock(ctx context.Context) error {
 	if r.database.driver.Clock == "" {
-		return r.Now(), nil
+		return nil
 	}
-	milliseconds, err := one(ctx, r.db, scanValue[int64], r.database.driver.Clock)
+	_, err := one(ctx, r.db, r.scanClock, r.database.driver.Clock)
+	return err
+}
+
+// scanClock returns the database's time, and notes how far that is from this machine's.
+func (r Reader) scanClock(from row) (time.Time, error) {
+	milliseconds, err := scanValue[int64](from)
 	if err != nil {
 		return time.Time{}, err
 	}

@@ -80,7 +80,9 @@ func (tx *Tx) send(ctx context.Context, statements ...Statement) error {
 // A Hint says what a write is going to read, so that one query can serve a whole batch. It changes no result.
 type Hint struct{ Proposal, Fingerprint string }
 
-func (tx *Tx) prefetch(ctx context.Context, jobs []*job) error {
+// readAhead reads the clock and all that the jobs have hinted at, in one round trip. The clock is read afresh, so that
+// no job goes by a time from before it was asked for.
+func (tx *Tx) readAhead(ctx context.Context, jobs []*job) error {
 	var ids, fingerprints []string
 	for _, j := range jobs {
 		if j.Proposal != "" && tx.proposals[j.Proposal] == nil {
@@ -89,16 +91,26 @@ func (tx *Tx) prefetch(ctx context.Context, jobs []*job) error {
 			fingerprints = append(fingerprints, j.Fingerprint)
 		}
 	}
-	if err := tx.prefetchProposals(ctx, ids); err != nil {
-		return err
+	var queries []Statement
+	if len(ids) > 0 {
+		queries = append(queries, tx.proposalsQuery(ids))
 	}
-	return tx.prefetchFingerprints(ctx, fingerprints)
+	if len(fingerprints) > 0 {
+		queries = append(queries, tx.fingerprintsQuery(fingerprints))
+	}
+
+	tx.Time = tx.Now()
+	if clock := tx.database.driver.Clock; clock != "" {
+		setTime := func(from row) (err error) {
+			tx.Time, err = tx.scanClock(from)
+			return err
+		}
+		queries = append(queries, Statement{SQL: clock, EachRow: setTime})
+	}
+	return tx.send(ctx, queries...)
 }
 
-func (tx *Tx) prefetchProposals(ctx context.Context, ids []string) error {
-	if len(ids) < 2 {
-		return nil
-	}
+func (tx *Tx) proposalsQuery(ids []string) Statement {
 	var c conditions
 	c.add("id IN " + list(&c, ids))
 	keep := func(from row) error {
@@ -109,25 +121,22 @@ func (tx *Tx) prefetchProposals(ctx context.Context, ids []string) error {
 		tx.proposals[p.ID] = &txProposal{storedProposal: p}
 		return nil
 	}
-	return each(ctx, tx.db, keep, selectProposals+c.where(), c.args...)
+	return Statement{SQL: selectProposals + c.where(), Args: c.args, EachRow: keep}
 }
 
-// prefetchFingerprints finds those that the database does not have, which is nearly all of them.
-func (tx *Tx) prefetchFingerprints(ctx context.Context, fingerprints []string) error {
-	if len(fingerprints) < 2 {
-		return nil
+// fingerprintsQuery leaves marked as new those that the database does not have, which is nearly all of them.
+func (tx *Tx) fingerprintsQuery(fingerprints []string) Statement {
+	for _, fingerprint := range fingerprints {
+		tx.newFingerprints[fingerprint] = true
 	}
 	var c conditions
 	c.add("fingerprint IN " + list(&c, fingerprints))
-	query := `SELECT DISTINCT fingerprint FROM visto_fingerprints` + c.where()
-	found, err := all(ctx, tx.db, scanValue[string], query, c.args...)
-	if err != nil {
+	unmark := func(from row) error {
+		fingerprint, err := scanValue[string](from)
+		delete(tx.newFingerprints, fingerprint)
 		return err
 	}
-	for _, fingerprint := range fingerprints {
-		tx.newFingerprints[fingerprint] = !slices.Contains(found, fingerprint)
-	}
-	return nil
+	return Statement{SQL: `SELECT DISTINCT fingerprint FROM visto_fingerprints` + c.where(), Args: c.args, EachRow: unmark}
 }
 
 // flush sends what has been saved, and then any further statements.

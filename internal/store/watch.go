@@ -114,7 +114,7 @@ func (s *Store) followOthers(ctx context.Context) {
 			return
 		case <-poll.C:
 			// If this fails, the last reading serves until one succeeds.
-			_, _ = s.readClock(ctx)
+			_ = s.readClock(ctx)
 		case <-hinted:
 		}
 		// If this fails, s.followed stays where it is, and the next poll catches up.

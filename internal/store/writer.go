@@ -223,14 +223,8 @@ func (s *Store) runJobs(ctx context.Context, tx *Tx, b *batch) error {
 	}
 }
 
-// run reads the clock afresh, so that no job goes by a time from before it was asked for.
 func (tx *Tx) run(ctx context.Context, jobs []*job) error {
-	now, err := tx.readClock(ctx)
-	if err != nil {
-		return err
-	}
-	tx.Time = now
-	if err := tx.prefetch(ctx, jobs); err != nil {
+	if err := tx.readAhead(ctx, jobs); err != nil {
 		return err
 	}
 	for _, j := range jobs {
