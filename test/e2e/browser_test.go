@@ -68,6 +68,8 @@ func startChromium(program string) {
 		chromedp.Flag("disable-site-isolation-trials", true),
 		chromedp.Flag("in-process-gpu", true),
 		chromedp.Flag("js-flags", "--max-opt=1"),
+		// Pages are still laid out, but frames, which take a third of the time, are made only to keep pictures.
+		chromedp.Flag("disable-threaded-compositing", os.Getenv("VISTO_TEST_SCREENS") == ""),
 	)
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	chromium.stop = stop
