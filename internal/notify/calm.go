@@ -3,6 +3,7 @@ package notify
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -94,6 +95,10 @@ func (n *Notifier) summarize(ctx context.Context, channel Channel, summary store
 	topics := map[string]titlesByProposal{}
 	for _, waiting := range held {
 		composed, err := n.composeHeld(ctx, channel, waiting)
+		if errors.Is(err, store.ErrDamaged) {
+			n.logError("a notice is left out of a summary", channel, err)
+			continue
+		}
 		if err != nil {
 			return nil, burst{}, err
 		}

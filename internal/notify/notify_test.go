@@ -435,3 +435,23 @@ func TestAChannelThatMovesEditsNoCardWhereItWas(t *testing.T) {
 		f.want(chat, "post")
 	})
 }
+
+func TestADamagedProposalHoldsUpNoOtherNotice(t *testing.T) {
+	t.Parallel()
+	room := &recorder{traits: Traits{Audience: Room}}
+	f := newFixture(t, testdb.SQLite(t), approval.Policy{}, Channel{Name: "room", Sender: room})
+	damage := func(p approval.Proposal) { f.db.Exec(t, `UPDATE visto_proposals SET body = '{' WHERE id = $1`, p.ID) }
+	damage(f.propose())
+	f.propose()
+	f.want(room, "pending")
+
+	// The last three of these are held for a summary.
+	var last approval.Proposal
+	for range 7 {
+		last = f.propose()
+	}
+	f.want(room, "pending, pending, pending, pending")
+	damage(last)
+	f.skipTo(KindSummary)
+	check.Contains(t, f.want(room, "summary"), "2 proposals")
+}

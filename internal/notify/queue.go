@@ -1,7 +1,9 @@
 package notify
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -99,10 +101,13 @@ func (n *Notifier) queue(ctx context.Context, channel Channel) (found bool, err 
 	var notices []store.Notice
 	for _, record := range records {
 		caused, err := n.noticesOf(ctx, channel, record)
-		if err != nil {
-			return true, err
+		edits, editsErr := n.batchEdits(ctx, channel, record)
+		err = cmp.Or(err, editsErr)
+		if errors.Is(err, store.ErrDamaged) {
+			// That proposal can never be approved, and must not hold up the notices of all later ones.
+			n.logError("a notice is left out", channel, err)
+			continue
 		}
-		edits, err := n.batchEdits(ctx, channel, record)
 		if err != nil {
 			return true, err
 		}
