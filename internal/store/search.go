@@ -115,10 +115,14 @@ func searchWords(search string) []string {
 	return slices.Compact(words)
 }
 
+// everyText leaves out nothing, but has PostgreSQL find the rows by their key. After a backlog has been indexed, the
+// table is nearly all empty pages, which it would otherwise read.
+const everyText = `seq BETWEEN (SELECT min(seq) FROM visto_texts) AND (SELECT max(seq) FROM visto_texts)`
+
 // selectByIndex returns a query for the numbers of the proposals that have all the words.
 func (c *conditions) selectByIndex(words []string, titles []Title, driver Driver) string {
 	hasWords := c.hasWords(words, titles)
-	unindexed := "SELECT seq FROM visto_texts WHERE " + hasWords
+	unindexed := "SELECT seq FROM visto_texts WHERE " + everyText + " AND " + hasWords
 	indexed := "SELECT rowid FROM visto_search WHERE " + hasWords
 
 	// A word of a title need not be in the text, so the index cannot be asked for it.
