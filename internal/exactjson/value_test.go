@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"strings"
 	"testing"
 )
 
@@ -40,4 +41,27 @@ func TestNumbersAreWrittenAlikeExactlyIfTheyAreEqual(t *testing.T) {
 		}
 		written[value.String()] = rewritten
 	}
+}
+
+// Two numbers make the same request exactly if they are equal, and a budget keeps every digit of either.
+func FuzzNumbersCompareByValue(f *testing.F) {
+	f.Add("40", "4.0e1")
+	f.Add("-0.0", "0")
+	f.Add("10e399", "1.50e-400")
+	f.Fuzz(func(t *testing.T, a, b string) {
+		first, isNumber := ParseDecimal(a)
+		second, isOtherNumber := ParseDecimal(b)
+		if !isNumber || !isOtherNumber {
+			return
+		}
+		shortest := func(number string) string { return string(ByValue([]byte(strings.TrimSpace(number)))) }
+		if same := shortest(a) == shortest(b); same != (first.Cmp(second) == 0) {
+			t.Errorf("%q and %q became %s and %s", a, b, shortest(a), shortest(b))
+		}
+		for _, text := range []string{shortest(a), FormatDecimal(first)} {
+			if value, ok := new(big.Rat).SetString(text); !ok || value.Cmp(first) != 0 {
+				t.Errorf("%q became %s", a, text)
+			}
+		}
+	})
 }
