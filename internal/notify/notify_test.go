@@ -231,6 +231,17 @@ func TestAChangeWhileACardIsPostedIsNotLost(t *testing.T) {
 	f.want(chat, "edit rejected/1, post")
 }
 
+func TestADamagedProposalHoldsUpNoOtherNotice(t *testing.T) {
+	t.Parallel()
+	chat, channel := toCards()
+	f := newFixture(t, testdb.SQLite(t), approval.Policy{}, channel)
+	damaged := f.propose()
+	f.decide(ana, damaged, approval.Reject)
+	f.db.Exec(t, `UPDATE visto_proposals SET body = '{' WHERE id = $1`, damaged.ID)
+	f.propose()
+	f.want(chat, "post ana, post bea")
+}
+
 func TestARecipientWithAPaceHasOneDeliveryAtATime(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db testdb.DB) {
 		chat, channel := toCards()

@@ -1,7 +1,6 @@
 package notify
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -100,19 +99,16 @@ func (n *Notifier) queue(ctx context.Context, channel Channel) (found bool, err 
 	}
 	var notices []store.Notice
 	for _, record := range records {
-		caused, err := n.noticesOf(ctx, channel, record)
-		edits, editsErr := n.batchEdits(ctx, channel, record)
-		err = cmp.Or(err, editsErr)
+		caused, err := n.causedBy(ctx, channel, record)
 		if errors.Is(err, store.ErrDamaged) {
-			// That proposal can never be approved, and must not hold up the notices of all later ones.
-			n.logError("a notice is left out", channel, err)
+			// To try again would keep every later notice from the channel, for as long as the row stays as it is.
+			n.logError("a stored proposal cannot be read, so no notice tells of it", channel, err)
 			continue
 		}
 		if err != nil {
 			return true, err
 		}
 		notices = append(notices, caused...)
-		notices = append(notices, edits...)
 	}
 	first, last := records[0].Seq, records[len(records)-1].Seq
 	return true, n.Outbox.Write(ctx, func(ctx context.Context, tx *store.OutboxTx) error {
@@ -125,6 +121,16 @@ func (n *Notifier) queue(ctx context.Context, channel Channel) (found bool, err 
 		}
 		return tx.Queue(ctx, notices...)
 	})
+}
+
+// causedBy returns a record's own notices and timers, and the edits that it causes in its batch.
+func (n *Notifier) causedBy(ctx context.Context, channel Channel, record auditlog.Record) ([]store.Notice, error) {
+	notices, err := n.noticesOf(ctx, channel, record)
+	if err != nil {
+		return nil, err
+	}
+	edits, err := n.batchEdits(ctx, channel, record)
+	return append(notices, edits...), err
 }
 
 // queueEdits queues an edit of each card whose proposal the records have changed.
