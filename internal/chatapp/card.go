@@ -56,17 +56,28 @@ func (b *Bot) batchWarning(ctx context.Context, n notify.Notice) (string, error)
 	if p.Batch == "" || p.State != approval.Pending && p.State != approval.Approved {
 		return "", nil
 	}
+	isAnother := func(other approval.Proposal) bool { return other.ID != p.ID }
 	for _, state := range present.Setbacks {
-		filter := approval.Filter{Batch: p.Batch, Proposer: p.Proposer, State: state, Limit: 1}
-		page, err := b.Gate.List(ctx, auditor, filter)
+		// One of the two may be this proposal, if it has ended since the notice was made.
+		filter := approval.Filter{Batch: p.Batch, Proposer: p.Proposer, State: state, Limit: 2}
+		page, err := b.Gate.List(ctx, readerOf(n), filter)
 		if err != nil {
 			return "", err
 		}
-		if page.Total > 0 {
+		if slices.ContainsFunc(page.Items, isAnother) {
 			return present.BatchWarning(n.Words, state), nil
 		}
 	}
 	return "", nil
+}
+
+// readerOf returns whose rights bound what a card tells of other proposals. A shared channel has no one reader, so it
+// is told what the groups that were asked may see.
+func readerOf(n notify.Notice) approval.Principal {
+	if n.Person.Name != "" {
+		return n.Person.Principal
+	}
+	return approval.Principal{Kind: approval.KindPerson, Name: auditor.Name, Groups: n.Proposal.Groups}
 }
 
 // wholeCard has all that a decision rests on, and is nil if that does not fit. Only the conversation, which the digest

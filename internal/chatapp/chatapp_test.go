@@ -159,6 +159,18 @@ func TestACardWarnsOfASetbackInItsBatch(t *testing.T) {
 	})
 }
 
+func TestACardDoesNotTellOfAnotherGroupsProposal(t *testing.T) {
+	inEachApp(t, func(t *testing.T, c *chat) {
+		request := approval.Request{Action: "managed", Arguments: []byte(`{}`), Batch: "one"}
+		hidden := c.Must(c.Bot.Propose(c.Context(), request))
+		c.Must(c.Bot.Cancel(c.Context(), hidden.ID, ""))
+
+		request = approval.Request{Action: "pay", Arguments: []byte(`{"amount": 1}`), Batch: "one"}
+		p := c.Must(c.Bot.Propose(c.Context(), request))
+		check.Lacks(t, c.awaitCard("ana", p, "[Approve]").text, "proposed together")
+	})
+}
+
 func TestAnAnswerIsInTheLanguageOfItsCard(t *testing.T) {
 	t.Parallel()
 	c := startChat(t, "telegram", testdb.SQLite(t))

@@ -45,6 +45,9 @@ actions:
   careful:
     run: {type: http, url: "TARGET/careful"}
     approval: {groups: [support], quorum: 2, chat: true}
+  managed:
+    run: {type: http, url: "TARGET/managed"}
+    approval: {groups: [managers]}
   private:
     schema: {properties: {order: {}, customer: {}}}
     run: {type: http, url: "TARGET/private"}
