@@ -447,7 +447,7 @@ func TestAChannelThatMovesEditsNoCardWhereItWas(t *testing.T) {
 	})
 }
 
-func TestADamagedProposalHoldsUpNoOtherNotice(t *testing.T) {
+func TestADamagedProposalIsLeftOutOfASummary(t *testing.T) {
 	t.Parallel()
 	room := &recorder{traits: Traits{Audience: Room}}
 	f := newFixture(t, testdb.SQLite(t), approval.Policy{}, Channel{Name: "room", Sender: room})
