@@ -136,7 +136,8 @@ func (tx *Tx) fingerprintsQuery(fingerprints []string) Statement {
 		delete(tx.newFingerprints, fingerprint)
 		return err
 	}
-	return Statement{SQL: `SELECT DISTINCT fingerprint FROM visto_fingerprints` + c.where(), Args: c.args, EachRow: unmark}
+	query := `SELECT DISTINCT fingerprint FROM visto_fingerprints` + c.where()
+	return Statement{SQL: query, Args: c.args, EachRow: unmark}
 }
 
 // flush sends what has been saved, and then any further statements.
