@@ -170,6 +170,13 @@ func (b *browser) open(path string) *browser {
 	return b.load(chromedp.Navigate(b.base + path))
 }
 
+// park goes to a page that does not poll. One that does reloads itself when its session ends, and a test that was just
+// then opening another page would take the reload for that.
+func (b *browser) park() *browser {
+	b.t.Helper()
+	return b.open("/account")
+}
+
 func (b *browser) read(p approval.Proposal) *browser {
 	b.t.Helper()
 	return b.open("/proposals/" + p.ID)

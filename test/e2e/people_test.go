@@ -149,7 +149,7 @@ func TestANewPasswordOrARemovedPasskeyLocksADeviceOut(t *testing.T) {
 	unused = invite(s, "ana")
 	ana.confirm().submit("[value=remove-passkey]").want("passkey was removed").wantAnswer(403, "GET", unused, nil)
 
-	bea := passkeyBrowserOf(s, "bea")
+	bea := passkeyBrowserOf(s, "bea").park()
 	unused = invite(s, "bea")
 	ana.open("/people").confirm().manage("bea").want("Passkey: Chrome").submit("[value=revoke-passkeys]")
 	check.Equal(t, "that the device is signed in", bea.isSignedIn(), false)
@@ -177,7 +177,7 @@ func TestADeviceStaysSignedInOnlyIfAllowedAndAsked(t *testing.T) {
 		s.Stop()
 		s.Node = s.StartNode(address)
 	}
-	phone := passkeyBrowserOf(s, "ana")
+	phone := passkeyBrowserOf(s, "ana").park()
 	passOneDay()
 	phone.open("/").want("for 30 days").inspect("sign-in-stay").click("#stay").submit("[data-passkey]")
 	phone.open("/account").submit("#lock [data-passkey]").choosePassword(password).submit("#password button")

@@ -129,7 +129,7 @@ func TestAnAccountChangesOnlyAfterAProof(t *testing.T) {
 	token, proof := client.New(s.URL, b.text("#secret")), b.value("[name=proof]")
 	s.Must(token.Get(s.Context(), s.Propose("update", ticket).ID))
 
-	other := newBrowser(t, inboxURL(s)).open("/").signIn("ana", password)
+	other := newBrowser(t, inboxURL(s)).open("/").signIn("ana", password).park()
 	other.wantAnswer(403, "POST", "/account", url.Values{"do": {"token"}, "proof": {proof}})
 	b.submit("#tokens form:nth-of-type(2) button").want("It was removed")
 	if _, err := token.List(s.Context(), approval.Filter{}); err == nil {
