@@ -38,6 +38,19 @@ func events(stream string) (all []string) {
 	return all
 }
 
+// beginEmptyTurn returns a turn without tools, and the recorder of what it sends the application.
+func beginEmptyTurn(t *testing.T, p *proxy, dialect dialect) (*turn, *httptest.ResponseRecorder) {
+	t.Helper()
+	sent := httptest.NewRecorder()
+	request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", nil)
+	x := &exchange{proxy: p, dialect: dialect, w: sent, r: request}
+	turn, err := x.beginTurn([]byte(`{}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return turn, sent
+}
+
 func FuzzNoCallIsStreamedUnasked(f *testing.F) {
 	const start, call, end = `{"choices":[{"delta":`, `{"tool_calls":[{"function":{"name":"a"}}]}`, "}]}\n\n"
 	for _, seed := range []string{
@@ -83,13 +96,7 @@ func FuzzNoCallIsStreamedUnasked(f *testing.F) {
 			t.Skip("a reference would need a store")
 		}
 		for _, dialect := range gatedRoutes {
-			sent := httptest.NewRecorder()
-			request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", nil)
-			x := &exchange{proxy: p, dialect: dialect, w: sent, r: request}
-			turn, err := x.beginTurn([]byte(`{}`))
-			if err != nil {
-				t.Fatal(err)
-			}
+			turn, sent := beginEmptyTurn(t, p, dialect)
 			s := turn.newStream()
 			if err := s.read(strings.NewReader(upstream)); err != nil || s.brokeOff {
 				t.Fatal("the stream could not be read:", err)
@@ -180,18 +187,12 @@ func TestAStreamThatBreaksOffAnywhereEndsInAWholeError(t *testing.T) {
 	const event = "event: ping\ndata: {\"type\":\"ping\"}\n\n"
 	for route, dialect := range gatedRoutes {
 		for cut := range len(event) {
-			sent := httptest.NewRecorder()
-			request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", nil)
-			x := &exchange{proxy: p, dialect: dialect, w: sent, r: request}
-			turn, err := x.beginTurn([]byte(`{}`))
-			if err != nil {
-				t.Fatal(err)
-			}
+			turn, sent := beginEmptyTurn(t, p, dialect)
 			broken := io.MultiReader(strings.NewReader(event+event[:cut]), iotest.ErrReader(io.ErrUnexpectedEOF))
-			x.fail(turn.relayStream(broken))
+			turn.fail(turn.relayStream(broken))
 
 			got := sent.Body.String()
-			before, endsInError := strings.CutSuffix(got, string(dialect.errorEvent(x.toAPIError(errBrokeOff))))
+			before, endsInError := strings.CutSuffix(got, string(dialect.errorEvent(turn.toAPIError(errBrokeOff))))
 			areWhole := strings.Trim(strings.ReplaceAll(before, event, ""), "\n") == ""
 			if !endsInError || !areWhole {
 				t.Errorf("%s, cut after %q, sent %q", route, event[:cut], got)
