@@ -100,14 +100,14 @@ func (r Reader) AllAccounts(ctx context.Context) ([]Account, error) {
 
 // SaveAccount adds or replaces an account.
 func (tx *AccountTx) SaveAccount(ctx context.Context, account Account) error {
-	body, err := exactjson.Encode(account)
+	body, err := exactjson.EncodeText(account)
 	if err != nil {
 		return err
 	}
 	delete(tx.whole.accounts, fold(account.Name))
 	const query = `INSERT INTO visto_accounts (folded, body) VALUES ($1, $2)
 		ON CONFLICT (folded) DO UPDATE SET body = $2`
-	return tx.whole.exec(ctx, query, fold(account.Name), string(body))
+	return tx.whole.exec(ctx, query, fold(account.Name), body)
 }
 
 // A Credential stands for something that a caller presents, of which only the hash is stored.

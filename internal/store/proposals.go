@@ -244,11 +244,11 @@ func (r Reader) Pauses(ctx context.Context) ([]approval.Pause, error) {
 
 // SavePauses replaces the pauses, and logs that.
 func (tx *Tx) SavePauses(ctx context.Context, change lifecycle.PauseChange) error {
-	encoded, err := exactjson.Encode(change.Pauses)
+	encoded, err := exactjson.EncodeText(change.Pauses)
 	if err != nil {
 		return err
 	}
-	if err := tx.exec(ctx, `UPDATE visto_head SET paused = $1`, string(encoded)); err != nil {
+	if err := tx.exec(ctx, `UPDATE visto_head SET paused = $1`, encoded); err != nil {
 		return err
 	}
 	tx.pauses = change.Pauses

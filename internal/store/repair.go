@@ -73,11 +73,11 @@ func repairRevision(ctx context.Context, tx *sql.Tx, record auditlog.Record) err
 	if err := addFingerprint(ctx, tx, &p, logged.Arguments); err != nil {
 		return err
 	}
-	body, err := exactjson.Encode(&p.Proposal)
+	body, err := exactjson.EncodeText(&p.Proposal)
 	if err != nil {
 		return err
 	}
-	_, err = tx.ExecContext(ctx, `UPDATE visto_proposals SET body = $2 WHERE seq = $1`, p.seq, string(body))
+	_, err = tx.ExecContext(ctx, `UPDATE visto_proposals SET body = $2 WHERE seq = $1`, p.seq, body)
 	return err
 }
 
