@@ -13,16 +13,17 @@ import (
 
 // This file says what will come of a proposal, and what came of it and of those that bear on it.
 
+// runsText leaves a pause to the warnings if the application runs the action, since the wait for that outlasts it.
 func runsText(words lang.Words, p approval.Proposal) string {
 	switch {
 	case !hasNotStarted(p):
 		return ""
-	case p.Paused:
-		return words.Say("proposal.paused")
 	case p.Claimable && p.Proxied:
 		return words.Say("proposal.waits_for_customer")
 	case p.Claimable:
 		return words.Say("runs.worker")
+	case p.Paused:
+		return words.Say("proposal.paused")
 	case p.State == approval.Approved:
 		return words.Say("runs.soon")
 	}
@@ -32,8 +33,11 @@ func runsText(words lang.Words, p approval.Proposal) string {
 // NotePauses has the view of a pending proposal say that a pause will hold it back. The proposal itself says so only
 // once it is approved, which is too late for whoever decides.
 func (v *View) NotePauses(words lang.Words, pauses []approval.Pause) {
-	if v.State == approval.Pending && lifecycle.IsPaused(pauses, v.Action) {
-		v.Warnings.Paused = words.Say("runs.paused")
+	if v.State != approval.Pending || !lifecycle.IsPaused(pauses, v.Action) {
+		return
+	}
+	v.Warnings.Paused = words.Say("runs.paused")
+	if !v.Claimable {
 		v.RunsText = v.Warnings.Paused
 	}
 }

@@ -153,6 +153,18 @@ func TestStateAndWarnings(t *testing.T) {
 	want(t, "the deadline", view.DeadlineLabel, "")
 }
 
+func TestAPauseDoesNotHideWhatElseARunWaitsFor(t *testing.T) {
+	p := refund()
+	p.Claimable, p.Proxied = true, true
+	pending := viewOf(p)
+	pending.NotePauses(english, []approval.Pause{{Action: p.Action}})
+	p.State, p.Paused = approval.Approved, true
+	for _, view := range []present.View{pending, viewOf(p)} {
+		want(t, "that it tells of the pause", strings.Contains(view.Warnings.Paused, "paused"), true)
+		want(t, "who runs it", view.RunsText, english.Say("proposal.waits_for_customer"))
+	}
+}
+
 func TestFieldsShowEverythingExactly(t *testing.T) {
 	compiled, err := schema.Compile([]byte(`{"type":"object","properties":{"amount":{"title":"Amount"}}}`))
 	if err != nil {

@@ -164,7 +164,8 @@ func TestAProposalIsShownWithItsSurroundings(t *testing.T) {
 	check.Equal(t, "whether the conversation is beside the arguments", evaluate[bool](b, isBeside), true)
 
 	s.As("ana").Run("pause", "close_ticket")
-	b.read(p).want("This action is paused").approve().read(p).want("Take the approval back").inspect("proposal-paused")
+	b.read(p).want("This action is paused", "its worker").approve()
+	b.read(p).want("It is paused", "its worker", "Take the approval back").inspect("proposal-paused")
 	b.submit("#cancel button").want("ana withdrew it")
 	b.wantAnswer(303, "POST", "/proposals/"+p.ID, url.Values{"cancel": {"yes"}})
 	b.read(propose("refund", `{"order": 7001}`, "")).want("has been done already")
