@@ -212,7 +212,10 @@ func (c Channel) isMoot(notice Notice) bool {
 	case kind == lifecycle.NoticePending && notice.Card != "":
 		return true // A reminder has posted the card while this notice was being retried.
 	case asksForDecision(kind):
-		return !undecided
+		// A later revision's own notice takes this one's place. But a channel may not get those, and where there is a
+		// card, one is sent only for the revision that voided an approval.
+		isReplaced := !sameRevision && notice.Card == "" && c.subscribes(lifecycle.NoticeRevised, notice.Record)
+		return p.State != approval.Pending || isReplaced
 	case kind == lifecycle.NoticeApproved && traits.Replaces:
 		// It could take the place of the later notice.
 		return p.State != approval.Approved && p.State != approval.Running
