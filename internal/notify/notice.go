@@ -268,7 +268,8 @@ func (n *Notifier) worded(channel Channel, notice Notice, groups []string) Notic
 		}
 		notice.shownArguments[field] = value
 		// A text keeps its quotes, so that it cannot pass for Visto's own words or for another field.
-		line := n.line(cmp.Or(notice.Shape.Field(field).Title, field), maxName) + ": " + n.line(string(value), maxValue)
+		text := present.Literal(notice.Words, string(value))
+		line := n.line(cmp.Or(notice.Shape.Field(field).Title, field), maxName) + ": " + n.line(text, maxValue)
 		if room > 0 {
 			notice.Shown = append(notice.Shown, visible.Shorten(line, room))
 		}

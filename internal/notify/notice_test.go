@@ -37,3 +37,16 @@ func TestAVoidApprovalIsAnnouncedEvenIfAnotherRevisionFollows(t *testing.T) {
 	f.revise(f.revise(p, "20"), "30")
 	f.want(chat, "edit pending/0 ana, edit pending/0 bea, revised ana, revised bea")
 }
+
+func TestAShownArgumentReadsAsItDoesInAList(t *testing.T) {
+	t.Parallel()
+	room := &recorder{traits: Traits{Audience: Room}}
+	channel := Channel{Name: "room", Sender: room, Show: []string{"amount"}}
+	f := newFixture(t, testdb.SQLite(t), approval.Policy{}, channel)
+	f.notifier.Language = "es"
+	p := f.propose()
+	for amount, shown := range map[string]string{`12.500`: `12.500 (= 12.5)`, `true`: `Sí`, `"true"`: `"true"`} {
+		p = f.revise(p, amount)
+		check.Contains(t, f.want(room, "revised"), "amount: "+shown)
+	}
+}

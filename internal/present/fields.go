@@ -78,7 +78,7 @@ func wordFor(words lang.Words, literal string) string {
 	return ""
 }
 
-// Literal returns a JSON value that is not text as a person reads it, with true, false and null as words.
+// Literal returns a JSON value as a person reads it, with true, false and null as words. A text keeps its quotes.
 func Literal(words lang.Words, literal string) string {
 	return cmp.Or(wordFor(words, literal), Number(literal))
 }
