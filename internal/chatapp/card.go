@@ -42,33 +42,13 @@ func (b *Bot) newCards(ctx context.Context, n notify.Notice) (whole *Message, br
 	if !view.Chat {
 		return nil, briefCard(n, view, n.Words.Say("card.decide_in_inbox")), nil
 	}
-	batchWarning, err := b.batchWarning(ctx, n)
+	list := func(filter approval.Filter) (approval.Page, error) { return b.Gate.List(ctx, readerOf(n), filter) }
+	batchWarning, err := present.BatchWarning(n.Words, n.Proposal, list)
 	if err != nil {
 		return nil, Message{}, err
 	}
 	warnings := append([]string{batchWarning}, view.Warnings.All()...)
 	return b.wholeCard(n, view, warnings), briefCard(n, view, n.Words.Say("card.too_long")), nil
-}
-
-// batchWarning is empty unless the proposal has yet to start, and another call of its batch has met a setback.
-func (b *Bot) batchWarning(ctx context.Context, n notify.Notice) (string, error) {
-	p := n.Proposal
-	if p.Batch == "" || p.State != approval.Pending && p.State != approval.Approved {
-		return "", nil
-	}
-	isAnother := func(other approval.Proposal) bool { return other.ID != p.ID }
-	for _, state := range present.Setbacks {
-		// One of the two may be this proposal, if it has ended since the notice was made.
-		filter := approval.Filter{Batch: p.Batch, Proposer: p.Proposer, State: state, Limit: 2}
-		page, err := b.Gate.List(ctx, readerOf(n), filter)
-		if err != nil {
-			return "", err
-		}
-		if slices.ContainsFunc(page.Items, isAnother) {
-			return present.BatchWarning(n.Words, state), nil
-		}
-	}
-	return "", nil
 }
 
 // readerOf returns whose rights bound what a card tells of other proposals. A shared channel has no one reader, so it

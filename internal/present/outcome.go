@@ -3,6 +3,7 @@ package present
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/visto/visto/approval"
@@ -93,7 +94,24 @@ var Setbacks = []approval.State{
 	approval.Rejected, approval.Failed, approval.Unknown, approval.Canceled, approval.Expired,
 }
 
-// BatchWarning warns that another call of the batch, which this one may depend on, is in one of the [Setbacks].
-func BatchWarning(words lang.Words, setback approval.State) string {
-	return words.Say("batch."+string(setback)) + " " + words.Say("batch.advice")
+// BatchWarning warns that another call of the batch, which this one may depend on, is in one of the [Setbacks]. It is
+// empty if none is, or once the proposal has started or ended. The list has to give only what the reader may see.
+func BatchWarning(
+	words lang.Words, p approval.Proposal, list func(approval.Filter) (approval.Page, error),
+) (string, error) {
+	if p.Batch == "" || !hasNotStarted(p) {
+		return "", nil
+	}
+	isAnother := func(other approval.Proposal) bool { return other.ID != p.ID }
+	for _, state := range Setbacks {
+		// One of the two may be this proposal, if it has ended since it was read.
+		page, err := list(approval.Filter{Batch: p.Batch, Proposer: p.Proposer, State: state, Limit: 2})
+		if err != nil {
+			return "", err
+		}
+		if slices.ContainsFunc(page.Items, isAnother) {
+			return words.Say("batch."+string(state)) + " " + words.Say("batch.advice"), nil
+		}
+	}
+	return "", nil
 }

@@ -69,40 +69,20 @@ func (p *pages) addBatch(r *web.Request, proposal approval.Proposal, found *rela
 	if proposal.Batch == "" {
 		return nil
 	}
+	list := func(filter approval.Filter) (approval.Page, error) { return p.gate.List(r.Context(), r.Person, filter) }
 	// A batch is a label that its proposer chose, and another proposer may have chosen the same.
-	filter := approval.Filter{Batch: proposal.Batch, Proposer: proposal.Proposer, Limit: maxOfBatch}
-	page, err := p.gate.List(r.Context(), r.Person, filter)
+	page, err := list(approval.Filter{Batch: proposal.Batch, Proposer: proposal.Proposer, Limit: maxOfBatch})
 	if err != nil {
 		return err
 	}
-	var states []approval.State
 	for _, other := range page.Items {
 		if other.ID != proposal.ID {
 			found.Batch = append(found.Batch, p.newRelatedRow(r, other))
-			states = append(states, other.State)
 		}
 	}
 	found.BatchUnlisted = max(0, page.Total-1-len(found.Batch))
-	if proposal.State != approval.Pending && proposal.State != approval.Approved {
-		return nil
-	}
-
-	for _, state := range present.Setbacks {
-		occurs := slices.Contains(states, state)
-		if !occurs && found.BatchUnlisted > 0 {
-			filter.State, filter.Limit = state, 1
-			unlisted, err := p.gate.List(r.Context(), r.Person, filter)
-			if err != nil {
-				return err
-			}
-			occurs = unlisted.Total > 0
-		}
-		if occurs {
-			found.BatchWarning = present.BatchWarning(r.Words, state)
-			return nil
-		}
-	}
-	return nil
+	found.BatchWarning, err = present.BatchWarning(r.Words, proposal, list)
+	return err
 }
 
 // addScope follows addBatch, so that it can leave out what is listed there.
