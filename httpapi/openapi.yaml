@@ -326,8 +326,8 @@ paths:
               required: [proposer]
               properties:
                 proposer: {type: string, minLength: 1, maxLength: 255, pattern: *label}
-                action: {type: string, nullable: true, maxLength: 255, pattern: *label}
-                scope: {type: string, nullable: true, maxLength: 255, pattern: *label}
+                action: {type: string, nullable: true, minLength: 1, maxLength: 255, pattern: *label}
+                scope: {type: string, nullable: true, minLength: 1, maxLength: 255, pattern: *label}
                 comment: {type: string, nullable: true, maxLength: 4096}
       responses:
         "200":

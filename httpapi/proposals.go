@@ -89,10 +89,14 @@ func (a *api) summary(r *http.Request, by approval.Principal) (any, error) {
 func checkNotEmpty(query url.Values, names ...string) error {
 	for _, name := range names {
 		if query.Has(name) && query.Get(name) == "" {
-			return invalid(name + " is empty: give one, or leave the parameter out")
+			return emptyFilter(name)
 		}
 	}
 	return nil
+}
+
+func emptyFilter(name string) error {
+	return invalid(name + " is empty: give one, or leave the parameter out")
 }
 
 func boolParameter(query url.Values, name string) (bool, error) {
@@ -248,13 +252,45 @@ func (a *api) cancel(r *http.Request, by approval.Principal) (any, error) {
 }
 
 func (a *api) cancelAll(r *http.Request, by approval.Principal) (any, error) {
-	selection, err := readBody[approval.Cancellation](r, maxBody)
+	selection, err := readCancellation(r)
 	if err != nil {
 		return nil, err
 	}
 	// A client that gives up waiting still wants the rest canceled.
 	canceled, err := a.gate.CancelAll(context.WithoutCancel(r.Context()), by, selection)
 	return map[string]int{"canceled": canceled}, err
+}
+
+// readCancellation refuses an empty filter, as [checkNotEmpty] does. Here it would cancel more than was meant.
+func readCancellation(r *http.Request) (approval.Cancellation, error) {
+	body, err := readBody[struct {
+		Proposer string  `json:"proposer"`
+		Action   *string `json:"action"`
+		Scope    *string `json:"scope"`
+		Comment  string  `json:"comment"`
+	}](r, maxBody)
+	if err != nil {
+		return approval.Cancellation{}, err
+	}
+	action, err := optionalFilter("action", body.Action)
+	if err != nil {
+		return approval.Cancellation{}, err
+	}
+	scope, err := optionalFilter("scope", body.Scope)
+	if err != nil {
+		return approval.Cancellation{}, err
+	}
+	return approval.Cancellation{Proposer: body.Proposer, Action: action, Scope: scope, Comment: body.Comment}, nil
+}
+
+func optionalFilter(name string, given *string) (string, error) {
+	if given == nil {
+		return "", nil
+	}
+	if *given == "" {
+		return "", emptyFilter(name)
+	}
+	return *given, nil
 }
 
 func (a *api) claim(r *http.Request, by approval.Principal) (any, error) {

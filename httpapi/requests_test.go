@@ -64,6 +64,17 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 	})
 }
 
+func TestAnEmptyFilterDoesNotWidenABulkCancel(t *testing.T) {
+	onSQLite(t, func(t *testing.T, f *fixture) {
+		f.proposalIn(approval.Pending, "bot")
+		f.want(f.send("admin", "POST /v1/cancel", `{"proposer":"bot","scope":""}`), 400, "scope is empty")
+		f.want(f.send("admin", "POST /v1/cancel", `{"proposer":"bot","action":""}`), 400, "action is empty")
+		f.want(f.send("admin", "POST /v1/cancel", `{"proposer":"bot","scope":"other"}`), 200, `"canceled":0`)
+		f.want(f.send("admin", "POST /v1/cancel", `{"proposer":"bot","action":"other"}`), 200, `"canceled":0`)
+		f.want(f.send("admin", "POST /v1/cancel", `{"proposer":"bot","scope":null}`), 200, `"canceled":1`)
+	})
+}
+
 func TestAResultIsNeverRefusedForItsOutput(t *testing.T) {
 	onSQLite(t, func(t *testing.T, f *fixture) {
 		for output, want := range map[string]string{
