@@ -75,6 +75,8 @@ func (c Decide) approve(s *step) error {
 	if len(required.needs) > 1 {
 		s.noteGroups(c.By, required)
 	}
+	// A restore has no definition to read, so it asks for one person even where the action's quorum is higher.
+	s.Quorum = required.leastPeople()
 	s.Decisions = append(s.Decisions, c.decision(s))
 	if s.hasQuorum(required) {
 		s.authorize(approval.ByPerson, required)

@@ -263,6 +263,25 @@ func TestAnApproversEditIsLimitedAndNeverRunsUnasked(t *testing.T) {
 	}
 }
 
+func TestARestoredProposalCountsTheApprovalsThatItNeeds(t *testing.T) {
+	small := approval.Rule{When: "args.amount < 5", Required: new(false)}
+	definition, err := lifecycle.Define(lifecycle.Definition{
+		Name: "refund", Schema: []byte(`{}`), Policy: approval.Policy{Quorum: 2, Rules: []approval.Rule{small}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := newScene(false, approval.Policy{})
+	s.world.Actions["refund"], s.world.InForce["refund"] = definition, definition.Hash
+	s.world.Match = definition.Match(lifecycle.MatchQuery{Request: s.Request(s.Arguments)})
+	s.Proposal = lifecycle.Proposal{}
+
+	s.then(propose).then(lifecycle.Restore{Salt: "new"}).approvedBy(ana)
+	if s.State != approval.Pending || s.Quorum != 2 {
+		t.Errorf("after one approval it is %s, with a quorum of %d", s.State, s.Quorum)
+	}
+}
+
 func TestALapsedApprovalStopsCounting(t *testing.T) {
 	s := newScene(false, approval.Policy{Groups: []string{"support"}, Quorum: 2}).approvedBy(ana)
 	s.world.Approvers["ana"] = lifecycle.Rights{Principal: approval.Person("ana", "sales")}
