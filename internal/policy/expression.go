@@ -43,7 +43,6 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 
 // advice rewrites parts of CEL's messages so that they say what to do.
 var advice = strings.NewReplacer(
-	" (in container '')", "; the names are args, facts, now, proposer and scope, as in args.amount",
 	"operation cancelled: actual cost limit exceeded", fmt.Sprintf("it takes more than the limit of %d steps", maxCost),
 	"no such overload", "values of different types meet (read a text with double() or timestamp())")
 
@@ -130,7 +129,11 @@ func compile(source, wrongKind string, kinds ...types.Kind) (Expression, error) 
 
 func firstIssue(issues *cel.Issues) error {
 	first := issues.Errors()[0]
-	return fmt.Errorf("at character %d: %s", first.Location.Column()+1, advice.Replace(first.Message))
+	message := advice.Replace(first.Message)
+	if strings.HasPrefix(message, "undeclared reference") {
+		message += "; the names are args, facts, now, proposer and scope, as in args.amount"
+	}
+	return fmt.Errorf("at character %d: %s", first.Location.Column()+1, message)
 }
 
 func (e Expression) evaluate(input Input) (ref.Val, error) {

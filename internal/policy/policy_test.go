@@ -75,7 +75,7 @@ func TestAConditionIsExactOrRefuses(t *testing.T) {
 
 		{"args.n > 100.00000000000000000001", `{}`, "invalid"},
 		{"args.n > 1e-999999999", `{}`, "invalid"},
-		{"amount > 1", `{}`, "invalid: at character 1: undeclared reference to 'amount'"},
+		{"amount > 1", `{}`, "invalid: at character 1: undeclared reference to 'amount'; the names are args,"},
 		{"args.n >", `{}`, "invalid"},
 		{`"text"`, `{}`, "invalid"},
 		{`args.v.matches("(")`, `{}`, "invalid"},
