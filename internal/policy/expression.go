@@ -15,6 +15,7 @@ import (
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/overloads"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
@@ -110,6 +111,9 @@ func compile(source, wrongKind string, kinds ...types.Kind) (Expression, error) 
 	if err := checkLiterals(source); err != nil {
 		return Expression{}, err
 	}
+	if err := checkZones(parsed.NativeRep()); err != nil {
+		return Expression{}, err
+	}
 	var compiled Expression
 	ast.PostOrderVisit(parsed.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
 		compiled.Uses = append(compiled.Uses, usesIn(e, "args")...)
@@ -125,6 +129,25 @@ func compile(source, wrongKind string, kinds ...types.Kind) (Expression, error) 
 	}
 	compiled.program, err = env.Program(checked, cel.CostLimit(maxCost))
 	return compiled, err
+}
+
+// checkZones refuses an unknown time zone in a call such as now.getHours("America/Bogota"). The expression would fail
+// for every proposal, and starting with it would cancel those that wait.
+func checkZones(parsed *ast.AST) error {
+	for _, e := range ast.MatchDescendants(ast.NavigateAST(parsed), ast.KindMatcher(ast.CallKind)) {
+		call := e.AsCall()
+		takesZone := call.IsMemberFunction() && strings.HasPrefix(call.FunctionName(), "get") && len(call.Args()) == 1
+		if !takesZone {
+			continue
+		}
+		// A zone that is not a constant gives the empty text, which stands for UTC.
+		zone := textOf(call.Args()[0])
+		hour := types.Timestamp{}.Receive(overloads.TimeGetHours, "", []ref.Val{types.String(zone)})
+		if types.IsError(hour) {
+			return fmt.Errorf(`%q is not a time zone: write one as in "America/Sao_Paulo" or "-03:00"`, zone)
+		}
+	}
+	return nil
 }
 
 func firstIssue(issues *cel.Issues) error {

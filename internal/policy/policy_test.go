@@ -86,6 +86,21 @@ func TestAConditionIsExactOrRefuses(t *testing.T) {
 	}
 }
 
+func TestAnUnknownTimeZoneIsFoundBeforeAnyProposal(t *testing.T) {
+	for zone, want := range map[string]string{
+		`"America/Sao_Paulo"`: "1",
+		`"-03:00"`:            "1",
+		`args.zone`:           "1",
+		`"America/Sao Paulo"`: `invalid: "America/Sao Paulo" is not a time zone`,
+		`"UTC-03:00"`:         `invalid: "UTC-03:00" is not a time zone`,
+	} {
+		rule := approval.Rule{When: "[1].all(n, now.getDayOfWeek(" + zone + ") >= 0)", Quorum: 2}
+		if got := match(t, `{"zone":"UTC"}`, rule); !strings.HasPrefix(got, want) {
+			t.Errorf("%s gave %q; want %q", zone, got, want)
+		}
+	}
+}
+
 func TestPassingALimitNamesIt(t *testing.T) {
 	ones := func(count int) string { return `{"n":[1` + strings.Repeat(",1", count-1) + `]}` }
 	for _, c := range []struct{ when, arguments, want string }{
