@@ -165,7 +165,7 @@ func (e Expression) evaluate(input Input) (ref.Val, error) {
 		"facts":    convert(input.facts, e.factUses),
 		"proposer": input.Proposer,
 		"scope":    input.Scope,
-		"now":      input.Now,
+		"now":      input.Now.UTC(),
 	})
 	if err != nil {
 		return nil, errors.New(advice.Replace(err.Error()))

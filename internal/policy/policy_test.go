@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/policy"
@@ -98,6 +99,17 @@ func TestAnUnknownTimeZoneIsFoundBeforeAnyProposal(t *testing.T) {
 		if got := match(t, `{"zone":"UTC"}`, rule); !strings.HasPrefix(got, want) {
 			t.Errorf("%s gave %q; want %q", zone, got, want)
 		}
+	}
+}
+
+func TestNowIsInUTCOnEveryMachine(t *testing.T) {
+	key, err := policy.CompileKey("string(now)")
+	if err != nil {
+		t.Fatal(err)
+	}
+	evening := time.Date(2026, time.March, 31, 21, 0, 0, 0, time.FixedZone("Bogota", -5*60*60))
+	if got, err := key.Key(policy.Input{Now: evening}); got != `"2026-04-01T02:00:00Z"` {
+		t.Errorf("now is %s, %v", got, err)
 	}
 }
 
