@@ -7,6 +7,7 @@ import (
 	"github.com/visto/visto/internal/auditlog"
 	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/policy"
+	"github.com/visto/visto/internal/runerror"
 )
 
 // This file follows one proposal through its records, and works out what would have become of it.
@@ -182,6 +183,9 @@ func (r *replay) judge(p *proposal, e event) judgment {
 // follow handles a record of a proposal that begins no revision.
 func (r *replay) follow(p *proposal, e event) {
 	p.state, p.lastEvent = e.State, e.Event
+	if e.Event == auditlog.Result && e.details.Result.Error == runerror.Restored {
+		p.restored = true
+	}
 	if e.Event == auditlog.LateResult {
 		p.ending = &approval.Ending{LateResult: e.details.LateResult}
 	}

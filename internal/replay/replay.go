@@ -164,6 +164,8 @@ type details struct {
 	Count          int           `json:"count"`
 	UnloggedBefore int           `json:"unlogged_before"`
 
+	// Result says why an outcome is unknown.
+	Result approval.Result `json:"result"`
 	// LateResult is the state that a run reported after a person had resolved it.
 	LateResult approval.State `json:"state"`
 }
@@ -177,8 +179,13 @@ func readEvent(record auditlog.Record) (event, error) {
 	switch record.Event {
 	case auditlog.Proposed, auditlog.Revised, auditlog.LateResult, auditlog.Refused, auditlog.RefusalsUnlogged:
 		err = jsonv2.Unmarshal(record.Details, &e.details)
+	case auditlog.Result:
+		// A result can be long, so only one that a restore may have given is read.
+		if record.State == approval.Unknown {
+			err = jsonv2.Unmarshal(record.Details, &e.details)
+		}
 	default:
-		// The others say all that matters in their subject, and a result can be long.
+		// The others say all that matters in their subject.
 	}
 	return e, err
 }
@@ -193,10 +200,6 @@ func (r *replay) apply(ctx context.Context, record auditlog.Record) error {
 	switch e.Event {
 	case auditlog.Refused, auditlog.RefusalsUnlogged:
 		r.retryDenied(e)
-	case auditlog.Restored:
-		for _, p := range r.proposals {
-			p.restored = p.restored || p.state.Open()
-		}
 	case auditlog.Proposed:
 		p := r.track(e)
 		r.revise(p, e)

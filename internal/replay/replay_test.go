@@ -296,6 +296,34 @@ func TestALateResultTakesTheAmountAgain(t *testing.T) {
 	check.Equal(t, "how many differ", got.Changed, 0)
 }
 
+func TestARestoreKeepsTheAmountOnlyOfARunThatItInterrupts(t *testing.T) {
+	t.Parallel()
+	for state, want := range map[approval.State]replay.Counts{
+		approval.Running: {Unasked: 1, Asked: 1},
+		approval.Unknown: {Unasked: 2},
+	} {
+		f := newFixture(t, testdb.SQLite(t))
+		f.exemptUpTo(5)
+		f.limit("5")
+		f.open(0)
+		from := f.advance(time.Minute)
+		p := f.propose(5)
+		claim, err := f.gate.Claim(t.Context(), bot, p.ID)
+		check.OK(t, err)
+		if state == approval.Unknown {
+			f.must(f.gate.Report(t.Context(), bot, p.ID, approval.Report{ClaimToken: claim.Token, State: state}))
+		}
+		check.OK(t, store.MarkRestored(t.Context(), f.db.Database))
+		f.open(0)
+		f.must(f.gate.Resolve(t.Context(), ana, p.ID, approval.Failed, "I saw no refund."))
+		f.propose(5)
+
+		got := f.replay(from)
+		check.Equal(t, "the counts if it was "+string(state), got.Counts, want)
+		check.Equal(t, "how many differ", got.Changed, 0)
+	}
+}
+
 func TestTheLoggedFactsAndTimesAreUsed(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, testdb.SQLite(t))
