@@ -134,7 +134,13 @@ func compile(source, wrongKind string, kinds ...types.Kind) (Expression, error) 
 // checkZones refuses an unknown time zone in a call such as now.getHours("America/Bogota"). The expression would fail
 // for every proposal, and starting with it would cancel those that wait.
 func checkZones(parsed *ast.AST) error {
-	for _, e := range ast.MatchDescendants(ast.NavigateAST(parsed), ast.KindMatcher(ast.CallKind)) {
+	root := ast.NavigateAST(parsed)
+	isNow := func(e ast.NavigableExpr) bool { return e.AsIdent() == "now" }
+	if len(ast.MatchDescendants(root, isNow)) == 0 {
+		// The first release had no now, and a file that it took must still start.
+		return nil
+	}
+	for _, e := range ast.MatchDescendants(root, ast.KindMatcher(ast.CallKind)) {
 		call := e.AsCall()
 		takesZone := call.IsMemberFunction() && strings.HasPrefix(call.FunctionName(), "get") && len(call.Args()) == 1
 		if !takesZone {

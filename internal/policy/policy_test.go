@@ -102,6 +102,12 @@ func TestAnUnknownTimeZoneIsFoundBeforeAnyProposal(t *testing.T) {
 	}
 }
 
+func TestARuleOfTheFirstReleaseStillStartsWithAnUnknownZone(t *testing.T) {
+	if _, err := policy.Compile(`timestamp(args.at).getHours("America/Sao Paulo") > 17`); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestNowIsInUTCOnEveryMachine(t *testing.T) {
 	key, err := policy.CompileKey("string(now)")
 	if err != nil {
