@@ -154,7 +154,7 @@ func (g *Gate) cancelAll(ctx context.Context, by approval.Principal, selection a
 	if err := lifecycle.CheckMayCancelAll(by); err != nil {
 		return 0, err
 	}
-	selection, err := g.admitCancellation(ctx, selection)
+	selection, err := g.admitCancellation(selection)
 	if err != nil {
 		return 0, err
 	}

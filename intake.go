@@ -18,7 +18,6 @@ import (
 	"github.com/visto/visto/internal/exactjson"
 	"github.com/visto/visto/internal/lifecycle"
 	"github.com/visto/visto/internal/secret"
-	"github.com/visto/visto/internal/store"
 	"github.com/visto/visto/internal/visible"
 )
 
@@ -137,24 +136,16 @@ func (g *Gate) admitComment(comment string) (string, error) {
 	return g.secrets.Scrub(comment), nil
 }
 
-// admitCancellation spells the proposer as its account does, since an account is found whatever the case.
-func (g *Gate) admitCancellation(ctx context.Context, selection approval.Cancellation) (approval.Cancellation, error) {
+func (g *Gate) admitCancellation(selection approval.Cancellation) (approval.Cancellation, error) {
 	selection.Proposer = strings.TrimSpace(selection.Proposer)
 	if selection.Proposer == "" {
 		return selection, approval.ErrInvalidRequest.Errorf("name the proposer whose proposals are to be canceled")
 	}
-	if err := checkLabel("proposer", selection.Proposer); err != nil {
+	filter := approval.Filter{Proposer: selection.Proposer, Action: selection.Action, Scope: selection.Scope}
+	if err := checkFilter(filter); err != nil {
 		return selection, err
 	}
-	if err := checkFilter(approval.Filter{Action: selection.Action, Scope: selection.Scope}); err != nil {
-		return selection, err
-	}
-	account, err := g.store.Account(ctx, selection.Proposer)
-	if err == nil {
-		selection.Proposer = account.Name
-	} else if !errors.Is(err, store.ErrNotFound) {
-		return selection, err
-	}
+	var err error
 	selection.Comment, err = g.admitComment(selection.Comment)
 	return selection, err
 }

@@ -75,6 +75,24 @@ func TestAnEmptyFilterDoesNotWidenABulkCancel(t *testing.T) {
 	})
 }
 
+func TestAListingPreviewsABulkCancelWhateverTheCaseOfTheName(t *testing.T) {
+	onSQLite(t, func(t *testing.T, f *fixture) {
+		f.proposalIn(approval.Pending, "bot")
+		f.want(f.send("admin", "GET /v1/proposals?proposer=BOT", ""), 200, `"total":1`)
+		f.want(f.send("admin", "GET /v1/proposals?proposer=+bot+", ""), 200, `"total":1`)
+		f.want(f.send("admin", "GET /v1/proposals?proposer=+", ""), 200, `"total":0`)
+		f.want(f.send("admin", "POST /v1/cancel", `{"proposer":"BOT"}`), 200, `"canceled":1`)
+
+		// An application that embeds the gate names its callers itself, and no account may hide one.
+		p, _ := f.proposalIn(approval.Pending, "bot")
+		_, err := f.gate.Propose(t.Context(), approval.Agent("Bot"),
+			approval.Request{Action: p.Action, Arguments: p.Arguments})
+		f.ok(err)
+		f.want(f.send("admin", "GET /v1/proposals?proposer=Bot&state=pending", ""), 200, `"total":2`)
+		f.want(f.send("admin", "POST /v1/cancel", `{"proposer":"Bot"}`), 200, `"canceled":2`)
+	})
+}
+
 func TestAResultIsNeverRefusedForItsOutput(t *testing.T) {
 	onSQLite(t, func(t *testing.T, f *fixture) {
 		for output, want := range map[string]string{

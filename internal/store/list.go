@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -38,14 +39,17 @@ type Listing struct {
 
 // List returns a page, which ends at the filter's limit or at [pageBytes].
 func (r Reader) List(ctx context.Context, q Query) (Listing, error) {
-	c := listConditions(q.Caller, q.Filter)
+	proposers, err := r.proposersNamed(ctx, q.Proposer)
+	if err != nil {
+		return Listing{}, err
+	}
+	c := listConditions(q.Caller, q.Filter, proposers)
 	c.matchSearch(q, r.database.driver)
 	if !q.InTimeAt.IsZero() {
 		c.add("(deadline IS NULL OR deadline + 0 > " + c.param(q.InTimeAt.UnixMilli()) + ")")
 	}
 
 	var extent Extent
-	var err error
 	if q.From.IsZero() && q.To.IsZero() {
 		extent.Total, err = r.total(ctx, c, q)
 	} else {
@@ -111,7 +115,22 @@ func (r Reader) readPage(ctx context.Context, page []int64, order string) (Listi
 	return listing, nil
 }
 
-func listConditions(caller approval.Principal, filter approval.Filter) *conditions {
+// proposersNamed returns the keys of the proposers that a name stands for: an agent or a person who is spelled so, and
+// an account, which is found whatever the case. A listing and a bulk cancel both use it, so that the first shows what
+// the second would take.
+func (r Reader) proposersNamed(ctx context.Context, name string) ([]string, error) {
+	if name == "" {
+		return nil, nil
+	}
+	keys := []string{proposerKey(approval.KindAgent, name), proposerKey(approval.KindPerson, name)}
+	account, err := r.Account(ctx, strings.TrimSpace(name))
+	if errors.Is(err, ErrNotFound) {
+		return keys, nil
+	}
+	return append(keys, proposerKey(account.Kind, account.Name)), err
+}
+
+func listConditions(caller approval.Principal, filter approval.Filter, proposers []string) *conditions {
 	c := &conditions{}
 	if filter.Batch != "" {
 		// The second half lets the database use the index, which has only the proposals with a batch.
@@ -121,7 +140,7 @@ func listConditions(caller approval.Principal, filter approval.Filter) *conditio
 	c.matchByFirstIndex("state", string(filter.State))
 	c.matchByFirstIndex("action", filter.Action)
 	if filter.Proposer != "" {
-		c.add(c.indexedIfFirst("proposer") + " IN " + list(c, proposerKeys(filter.Proposer)))
+		c.add(c.indexedIfFirst("proposer") + " IN " + list(c, proposers))
 	}
 
 	if filter.ForMe {
@@ -213,8 +232,12 @@ func (r Reader) Startable(ctx context.Context, definitions []string, process str
 
 // Unstarted finds the proposals of a selection that have not started. Those that are approved come first.
 func (r Reader) Unstarted(ctx context.Context, selection approval.Cancellation) ([]string, error) {
+	proposers, err := r.proposersNamed(ctx, selection.Proposer)
+	if err != nil {
+		return nil, err
+	}
 	var c conditions
-	c.add("state IN " + unstartedStates + " AND proposer || '' IN " + list(&c, proposerKeys(selection.Proposer)))
+	c.add("state IN " + unstartedStates + " AND proposer || '' IN " + list(&c, proposers))
 	c.matchByFirstIndex("action", selection.Action)
 	c.matchByFirstIndex("scope", selection.Scope)
 	query := `SELECT id FROM visto_proposals` + c.where() + ` ORDER BY state, seq`

@@ -117,11 +117,6 @@ func (tx *Tx) proposalRow(p *txProposal) ([]any, error) {
 
 func proposerKey(kind approval.Kind, name string) string { return string(kind) + ":" + name }
 
-// proposerKeys is for a name that may be an agent's or a person's.
-func proposerKeys(name string) []string {
-	return []string{proposerKey(approval.KindAgent, name), proposerKey(approval.KindPerson, name)}
-}
-
 // nameSet writes names so that SQL can look for one of them. No name has a line break.
 func nameSet(names ...string) string {
 	if len(names) == 0 {
