@@ -33,6 +33,23 @@ test("a schema may parse a value and add defaults, which the approver sees", asy
   assert.deepEqual(await decode(proposed, schema), { day: new Date(0), count: 2 });
 });
 
+test("a value is proposed as it was given, so that the schema can parse it again", async () => {
+  for (const [field, a, parsed] of [
+    [z.string().transform(BigInt), "9007199254740993", 9007199254740993n],
+    [z.iso.date().transform((day) => new Date(day)), "1970-01-01", new Date(0)],
+    [z.stringbool(), "true", true],
+  ]) {
+    const schema = z.object({ lines: z.array(z.object({ a: field, count: z.int().default(2) })) });
+    const proposed = await encode({ lines: [{ a }] }, schema);
+    assert.deepEqual(proposed, { lines: [{ a, count: 2 }] });
+    assert.deepEqual(await decode(proposed, schema), { lines: [{ a: parsed, count: 2 }] });
+  }
+});
+
+test("a default that the schema would not take back is not proposed", async () => {
+  await assert.rejects(encode({}, z.object({ urgent: z.stringbool().default(false) })), Unfit);
+});
+
 test("a schema may not change or drop what was approved", async () => {
   for (const [field, a] of [
     [z.number().transform((cents) => cents * 100), 5],

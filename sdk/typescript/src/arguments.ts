@@ -70,8 +70,20 @@ interface Issue {
 
 /** Turns a call into a proposal's arguments. The schema's defaults are filled in, so that the approver sees them. */
 export async function encode(given: unknown, schema?: Schema): Promise<Arguments> {
-  const decoded = await decode(parse(stringify(given ?? {})), schema);
-  return parse(stringify(decoded)) as Arguments;
+  const plain = parse(stringify(given ?? {}));
+  const decoded = await decode(plain, schema);
+  const encoded = parse(stringify(withDefaults(plain, decoded)));
+  // Nobody should be asked to approve what the function could not then be given.
+  await decode(encoded, schema);
+  return encoded as Arguments;
+}
+
+/** Keeps each value as it was given, since a schema that has parsed one may not take its own result back. */
+function withDefaults(given: unknown, decoded: unknown): unknown {
+  if (!isContainer(given) || !isContainer(decoded)) return given;
+  if (Array.isArray(given)) return given.map((item, index) => withDefaults(item, decoded[index]));
+  const members = Object.entries(given).map(([key, item]) => [key, withDefaults(item, decoded[key])]);
+  return { ...decoded, ...Object.fromEntries(members) };
 }
 
 /** Turns approved arguments into what the function takes, or throws Unfit if that would change them. */
