@@ -289,6 +289,10 @@ func (s *chatStream) addChunk(fields chatwire.Object) eventInfo {
 		reply.reported = &providerError{event: sse.Append(nil, chatwire.Encode(fields))}
 		return info
 	}
+	if fields.Filled("error") {
+		// The event is passed on, and the reply has failed even if its stream goes on to a proper end.
+		reply.failure = errBrokeOff
+	}
 	reply.chunks = append(reply.chunks, chunk)
 
 	if fields.Has("usage") {

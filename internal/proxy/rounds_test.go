@@ -39,6 +39,7 @@ var scenarios = []struct {
 		{"a worker claims first", workerClaimsFirst},
 		{"the provider fails after a run", providerFailsAfterRun},
 		{"the provider breaks off after a run", providerBreaksOff},
+		{"a reply that fails under status 200 delivers no news", providerFailsOnNews},
 		{"a model that insists runs nothing twice", modelInsists},
 		{"a model that must call does not run a reworded call", forcedRewording},
 		{"a result that the model was not told answers a repeat", forcedHandOver},
@@ -175,8 +176,9 @@ func providerFailsAfterRun(a *app) {
 	check.Equal(a.t, "the hits", a.hits(a.proposed(1)[0]), 1)
 }
 
-func providerBreaksOff(a *app) {
-	broken := func(w http.ResponseWriter, r *http.Request) {
+// brokenReply has the words "It is cr", and then the tail in place of its end.
+func brokenReply(a *app, tail string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
 		whole := httptest.NewRecorder()
 		a.reply("It is cr")(whole, r)
 		body := whole.Body.String()
@@ -184,15 +186,35 @@ func providerBreaksOff(a *app) {
 		if a.streamed {
 			end += strings.Index(body[end:], "\n\n") + len("\n\n")
 		}
-		m.Typed(whole.Header().Get("Content-Type"), body[:end])(w, r)
+		m.Typed(whole.Header().Get("Content-Type"), body[:end]+tail)(w, r)
 	}
+}
+
+func providerBreaksOff(a *app) {
 	want := "DONE"
 	if a.streamed {
 		want = "It is cr\n\nDONE"
 	}
-	a.want(a.send(a.reply("", "credit", crediting), broken), want, "credit succeeded")
+	a.want(a.send(a.reply("", "credit", crediting), brokenReply(a, "")), want, "credit succeeded")
 	a.want(a.writes("Well?").send(a.reply("Credited.")), "Credited.", "")
 	a.proposed(1)
+}
+
+func providerFailsOnNews(a *app) {
+	a.want(a.send(a.reply("", "credit", crediting), m.Raw(500, "")), "DONE", "credit succeeded")
+	a.proposed(1)
+	a.writes("Well?")
+	const overloaded = `{"type":"error","error":{"message":"overloaded"}}`
+	for _, failure := range []http.HandlerFunc{
+		m.Typed("application/json", overloaded),
+		brokenReply(a, ""),
+		brokenReply(a, "event: error\ndata: "+overloaded+"\n\n"+m.StreamEnd),
+		a.reply(""),
+	} {
+		a.Model.Play(failure)
+		a.Ask(a.format.route(), a.format.request(a.question), "Visto-Scope", a.scope)
+	}
+	a.want(a.send(a.reply("", "credit", crediting), a.reply("Credited.")), "Credited.", "credit succeeded")
 }
 
 func modelInsists(a *app) {

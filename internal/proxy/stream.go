@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/visto/visto/internal/sse"
-	"github.com/visto/visto/internal/toolcall"
 )
 
 const (
@@ -70,8 +69,9 @@ func (s *stream) relay(body io.Reader) (last []byte, err error) {
 		return s.reply.flush(), errBrokeOff
 	}
 	if !s.holding {
-		s.noteDelivery(toolcall.ByModel)
-		return s.reply.flush(), nil
+		last = s.reply.flush()
+		s.noteAnswer(s.content)
+		return last, nil
 	}
 	content, err := s.content()
 	if reported, ok := errors.AsType[*providerError](err); ok {

@@ -217,7 +217,7 @@ func (t *turn) gateWhole(reply wholeReply, succeeded bool) ([]byte, error) {
 	}
 	if !reply.hasCalls() {
 		if succeeded {
-			t.noteDelivery(toolcall.ByModel)
+			t.noteAnswer(reply.content)
 		}
 		return reply.unchanged(), nil
 	}
@@ -346,6 +346,18 @@ func (t *turn) endWithFixedText() (ending, error) {
 func (t *turn) noteDelivery(delivery toolcall.Delivery) {
 	if !t.hungUp() {
 		t.delivery = delivery
+	}
+}
+
+// noteAnswer is for a first reply without calls, which is read only if there was news to deliver. A provider may fail
+// after it has sent status 200. The application then asks again, and a repeat of a call must still get its outcome.
+func (t *turn) noteAnswer(read func() (replyContent, error)) {
+	if t.changes.news == "" {
+		return
+	}
+	content, err := read()
+	if err == nil && content.failure == nil && strings.TrimSpace(content.Text) != "" {
+		t.noteDelivery(toolcall.ByModel)
 	}
 }
 
