@@ -40,6 +40,7 @@ var scenarios = []struct {
 		{"the provider fails after a run", providerFailsAfterRun},
 		{"the provider breaks off after a run", providerBreaksOff},
 		{"a reply that fails under status 200 delivers no news", providerFailsOnNews},
+		{"a tool loop without a scope keeps its news", longLoopAfterRun},
 		{"a model that insists runs nothing twice", modelInsists},
 		{"a model that must call does not run a reworded call", forcedRewording},
 		{"a result that the model was not told answers a repeat", forcedHandOver},
@@ -215,6 +216,19 @@ func providerFailsOnNews(a *app) {
 		a.Ask(a.format.route(), a.format.request(a.question), "Visto-Scope", a.scope)
 	}
 	a.want(a.send(a.reply("", "credit", crediting), a.reply("Credited.")), "Credited.", "credit succeeded")
+}
+
+func longLoopAfterRun(a *app) {
+	a.scope = ""
+	got := a.send(a.reply("", "credit", crediting), a.reply("", "search_orders", `{}`))
+	a.proposed(1)
+	for range 2 {
+		got = a.ran(got.ids[0], "none").send(a.reply("", "search_orders", `{}`))
+		a.want(got, "search_orders{}", "")
+		check.Contains(a.t, a.told(), "Done: credit")
+	}
+	got = a.ran(got.ids[0], "none").send(a.reply("", "credit", crediting), a.reply("Credited."))
+	a.want(got, "Credited.", "credit succeeded")
 }
 
 func modelInsists(a *app) {

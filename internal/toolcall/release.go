@@ -70,13 +70,21 @@ func (t *Turn) release(ctx context.Context, calls []*heldCall) ([]Released, erro
 
 	// The request that brings a claimed call's result finds the scope by that call's id. If only passthrough calls
 	// are left, one of them has to carry the scope, or the model would never hear what became of the others.
-	if len(released) > 0 && len(released) < len(t.calls) && !t.scope.lasts {
+	withholdsSome := len(released) < len(t.calls) && !t.scope.lasts
+	if len(released) > 0 && (withholdsSome || t.wouldLoseNews()) {
 		released[0].ID, err = t.newSiblingID(ctx, providerID(calls[released[0].Index], calls))
 		if err != nil {
 			return nil, err
 		}
 	}
 	return released, nil
+}
+
+// wouldLoseNews reports whether the model knows of a call only from news that the tool loop's next request would not
+// find. It would then make that call again.
+func (t *Turn) wouldLoseNews() bool {
+	isWithheld := func(p approval.Proposal) bool { return !t.shown[p.ID] }
+	return !t.scope.lasts && slices.ContainsFunc(t.inNews, isWithheld)
 }
 
 func mayBeClaimed(p approval.Proposal) bool {

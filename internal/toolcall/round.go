@@ -97,8 +97,11 @@ func proposalsOf(calls []*heldCall) []*tracked {
 	return proposals
 }
 
-// PassesThrough reports whether the reply has calls and none of them needs the gate.
+// PassesThrough reports whether the reply has calls, of which none needs the gate or has to carry the scope.
 func (t *Turn) PassesThrough(reply Reply) bool {
+	if t.wouldLoseNews() {
+		return false
+	}
 	needsGate := func(call Call) bool { return !t.offer.passes(call) }
 	return len(reply.Calls) > 0 && reply.Unsupported == nil && !slices.ContainsFunc(reply.Calls, needsGate)
 }
