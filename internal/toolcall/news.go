@@ -45,6 +45,10 @@ func (t *Turn) News(ctx context.Context) (string, error) {
 	recent = slices.DeleteFunc(recent, func(p approval.Proposal) bool { return !t.isNews(p) })
 	for _, p := range recent {
 		t.updateContext(ctx, p)
+		// The news shows the arguments as they are now, so the model may repeat the call with those.
+		if err := t.undelivered().followEdit(ctx, p); err != nil {
+			return "", err
+		}
 	}
 	items := t.newsItems(recent)
 	refusal, err := t.takeRefusal(ctx)

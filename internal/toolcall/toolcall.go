@@ -42,6 +42,8 @@ const (
 	refusalMemo = "refusal"
 	// A scope, an action and its arguments lead to the id of a proposal whose outcome the client has not received.
 	undeliveredMemo = "undelivered"
+	// Such a proposal is also marked under its id if it needs a person, who may edit its arguments.
+	undeliveredIDMemo = "undelivered-id"
 )
 
 // Gate has the methods of a visto.Gate that a proposer needs. None of them decides or signs.

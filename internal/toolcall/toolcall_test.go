@@ -329,6 +329,36 @@ func TestARepeatGetsAnOutcomeThatWasNotDelivered(t *testing.T) {
 	}
 }
 
+func TestARepeatOfWhatTheNewsShowsAsEditedGetsItsOutcome(t *testing.T) {
+	f := newFixture(t, 0)
+	f.turn("c-1", noHistory, call("close", `{"n":500}`))
+	p := f.proposals()[0]
+	for _, arguments := range []string{`{"n":50}`, `{"n":5}`} {
+		edited, err := f.gate.Revise(t.Context(), approval.Person("ana"), p.ID, p.Digest, []byte(arguments))
+		f.ok(err)
+		p = edited
+	}
+	f.decide(p, approval.Approve)
+	claim, err := f.gate.Claim(t.Context(), agent, p.ID)
+	f.ok(err)
+	report := approval.Report{ClaimToken: claim.Token, State: approval.Succeeded}
+	_, err = f.gate.Report(t.Context(), agent, p.ID, report)
+	f.ok(err)
+
+	repeat := func() {
+		turn := f.begin("c-1", noHistory)
+		_, err := turn.News(t.Context())
+		f.ok(err)
+		f.gateReply(turn, toolcall.Reply{Calls: []toolcall.Call{call("close", `{"n":5}`)}})
+		turn.End(t.Context(), toolcall.ByModel)
+	}
+	repeat()
+	f.wantStates(approval.Succeeded)
+	// The model has now replied knowing the outcome, so the same call is a new request.
+	repeat()
+	f.wantStates(approval.Succeeded, approval.Pending)
+}
+
 func TestAnUndeliveredOutcomeIsFoundByValueAndUnderItsOldKey(t *testing.T) {
 	f := newFixture(t, 0)
 	direct := f.broker.Direct(agent, "c-1", f.authenticate)

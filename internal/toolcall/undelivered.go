@@ -55,14 +55,30 @@ func (u undelivered) add(ctx context.Context, p approval.Proposal) error {
 	return err
 }
 
+// followEdit is add for a proposal that may have been edited between two requests, and may have been delivered since.
+func (u undelivered) followEdit(ctx context.Context, p approval.Proposal) error {
+	if p.Revision == 1 {
+		return nil
+	}
+	marked, err := u.broker.memos.Recall(ctx, u.idKey(p)...)
+	if err != nil || marked == "" {
+		return err
+	}
+	return u.add(ctx, p)
+}
+
 // memos make the proposal the answer to a later call with its present arguments, or with those of the call. The two
 // differ once defaults are filled in or an approver has edited them.
 func (u undelivered) memos(p approval.Proposal, called json.RawMessage) []store.Memo {
 	asCalled, present := byValue(called), byValue(p.Arguments)
-	if asCalled == present {
-		return []store.Memo{u.memo(p, present)}
+	memos := []store.Memo{u.memo(p, present)}
+	if asCalled != present {
+		memos = append(memos, u.memo(p, asCalled))
 	}
-	return []store.Memo{u.memo(p, asCalled), u.memo(p, present)}
+	if p.Quorum > 0 {
+		memos = append(memos, store.Memo{Key: u.idKey(p), Value: memoValue(p), Lifetime: undeliveredLifetime})
+	}
+	return memos
 }
 
 func (u undelivered) memo(p approval.Proposal, arguments string) store.Memo {
@@ -109,6 +125,10 @@ func (u undelivered) remove(ctx context.Context, p approval.Proposal) error {
 
 func (u undelivered) key(action, arguments string) []string {
 	return []string{undeliveredMemo, u.agent.Name, u.scope, action, arguments}
+}
+
+func (u undelivered) idKey(p approval.Proposal) []string {
+	return []string{undeliveredIDMemo, u.agent.Name, p.ID}
 }
 
 func memoValue(p approval.Proposal) string {
