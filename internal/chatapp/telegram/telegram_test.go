@@ -2,6 +2,7 @@ package telegram
 
 import (
 	"context"
+	"errors"
 	"strconv"
 	"strings"
 	"testing"
@@ -26,6 +27,25 @@ func TestAnUpdateIsHandledOnceThoughItsConfirmationIsLost(t *testing.T) {
 		check.Contains(t, client.Listen(t.Context(), handle).Error(), "502")
 	}
 	check.Equal(t, "what was handled", strings.Join(handled, " "), "first second")
+}
+
+func TestAShutdownConfirmsOnlyWhatWasHandled(t *testing.T) {
+	server := telegramtest.Start(t)
+	ana := server.Person("ana")
+	ana.Send("first")
+	ana.Send("second")
+	var handled []string
+	for range 2 {
+		ctx, stop := context.WithCancel(t.Context())
+		err := New(server.URL, telegramtest.Token).Listen(ctx, func(_ context.Context, event chatapp.Event) string {
+			handled = append(handled, event.Text)
+			stop()
+			return ""
+		})
+		check.Equal(t, "why it ended", errors.Is(err, context.Canceled), true)
+	}
+	check.Equal(t, "what was handled", strings.Join(handled, " "), "first second")
+	check.Equal(t, "the updates that would come again", server.Unconfirmed(), 0)
 }
 
 func FuzzUpdate(f *testing.F) {

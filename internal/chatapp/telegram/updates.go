@@ -18,6 +18,8 @@ const (
 	updatesAtOnce = 50
 	// shortestPoll keeps a server that does not hold requests from being asked in a tight loop.
 	shortestPoll = 200 * time.Millisecond
+	// confirmTimeout bounds how long a shutdown waits for Telegram.
+	confirmTimeout = 2 * time.Second
 )
 
 type user struct {
@@ -90,7 +92,7 @@ func (c *Client) Listen(ctx context.Context, handle chatapp.Handler) error {
 	var offset int64
 	for {
 		nextPoll := time.After(shortestPoll)
-		updates, err := c.poll(ctx, offset)
+		updates, err := c.poll(ctx, offset, pollTime)
 		if err != nil {
 			return err
 		}
@@ -102,7 +104,7 @@ func (c *Client) Listen(ctx context.Context, handle chatapp.Handler) error {
 		c.lastBatch = nil
 		for _, raw := range updates {
 			if ctx.Err() != nil {
-				return ctx.Err()
+				break
 			}
 			u, event, isUseful := parseUpdate(raw)
 			if isUseful && !slices.Contains(repeated, u.ID) {
@@ -111,19 +113,34 @@ func (c *Client) Listen(ctx context.Context, handle chatapp.Handler) error {
 			c.lastBatch = append(c.lastBatch, u.ID)
 			offset = max(offset, u.ID+1)
 		}
+		if ctx.Err() != nil {
+			c.confirm(ctx, offset)
+			return ctx.Err()
+		}
 		if len(updates) == 0 {
 			<-nextPoll
 		}
 	}
 }
 
-func (c *Client) poll(ctx context.Context, offset int64) ([]json.RawMessage, error) {
-	ctx, cancel := context.WithTimeout(ctx, pollTime+callTimeout)
+// confirm takes the place of the next poll when the listening ends. Without it, the next poller would get the updates
+// that were just handled, and answer them again. If it fails, that happens as it does after a crash.
+func (c *Client) confirm(ctx context.Context, offset int64) {
+	if offset == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), confirmTimeout)
+	defer cancel()
+	_, _ = c.poll(ctx, offset, 0) // The later updates that this returns stay unconfirmed.
+}
+
+func (c *Client) poll(ctx context.Context, offset int64, wait time.Duration) ([]json.RawMessage, error) {
+	ctx, cancel := context.WithTimeout(ctx, wait+callTimeout)
 	defer cancel()
 	request := map[string]any{
 		"offset":          offset,
 		"limit":           updatesAtOnce,
-		"timeout":         int(pollTime.Seconds()),
+		"timeout":         int(wait.Seconds()),
 		"allowed_updates": []string{"message", "callback_query"},
 	}
 	var updates []json.RawMessage
