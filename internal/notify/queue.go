@@ -169,14 +169,29 @@ const (
 // isEdit reports whether a kind of entry in the outbox edits a card.
 func isEdit(kind string) bool { return kind == KindChanged || kind == kindBatchChanged }
 
-// batchEdits returns the edits with which cards come to warn of a record's setback: one for each undecided call of its
-// batch, and each of its recipients. They do not depend on a stored card, since one may be on its way.
-func (n *Notifier) batchEdits(ctx context.Context, channel Channel, record auditlog.Record) ([]store.Notice, error) {
-	_, hasCards := channel.Sender.(CardSender)
+// changesBatchWarning reports whether a record is a setback, or the success of a call whose outcome was unknown.
+func (n *Notifier) changesBatchWarning(ctx context.Context, record auditlog.Record) (bool, error) {
 	// Other records, such as a refusal, only repeat a state that the proposal already had.
-	isNews := lifecycle.NoticeKind(record.Subject, false) != ""
-	if !hasCards || !isNews || !slices.Contains(present.Setbacks, record.State) {
+	if lifecycle.NoticeKind(record.Subject, false) == "" {
+		return false, nil
+	}
+	if record.State != approval.Succeeded {
+		return slices.Contains(present.Setbacks, record.State), nil
+	}
+	history, err := n.Outbox.History(ctx, record.Proposal)
+	wasUnknown := func(earlier auditlog.Record) bool { return earlier.State == approval.Unknown }
+	return slices.ContainsFunc(history, wasUnknown), err
+}
+
+// batchEdits returns the edits with which cards come to warn of a setback, or cease to: one for each undecided call of
+// the record's batch, and each of its recipients. They do not depend on a stored card, since one may be on its way.
+func (n *Notifier) batchEdits(ctx context.Context, channel Channel, record auditlog.Record) ([]store.Notice, error) {
+	if _, hasCards := channel.Sender.(CardSender); !hasCards {
 		return nil, nil
+	}
+	isChanged, err := n.changesBatchWarning(ctx, record)
+	if err != nil || !isChanged {
+		return nil, err
 	}
 	p, err := n.Outbox.Proposal(ctx, record.Proposal)
 	if err != nil || p.Batch == "" {
