@@ -31,8 +31,9 @@ func (a *app) backup(ctx context.Context, path string) error {
 
 const afterRestore = `Restored %s.
 Whatever was open needs a fresh decision, and warns that it may already have run.
-What happened after the backup is gone: revoke again any token or account that was revoked since,
-and tell applications not to resend requests from that time, whose idempotency keys are forgotten.
+What happened after the backup is gone: revoke again any account, token, passkey, chat account or device
+that was revoked since, and tell applications not to resend requests from that time, whose idempotency keys
+are forgotten.
 `
 
 func (a *app) restoreCommand() *cobra.Command {

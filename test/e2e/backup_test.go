@@ -135,7 +135,7 @@ func TestSlipsInARestoreBringNothingBackUnseen(t *testing.T) {
 	leftOver := data.Read("visto.db-wal")
 	s.Stop()
 	check.Contains(t, s.Start("restore", s.Path("backup.db")).Finish(0).Output(),
-		"undoes account_disabled for bea", "Restored SQLite in "+data.Folder)
+		"undoes account_disabled for bea", "Restored SQLite in "+data.Folder, "chat account or device")
 
 	data.Write("visto.db", s.Read("backup.db"))
 	data.Write("visto.db-wal", leftOver)
