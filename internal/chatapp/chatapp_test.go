@@ -214,6 +214,10 @@ func TestLinkingAChatAccount(t *testing.T) {
 		_, randomPart, _ := strings.Cut(code, "visto_chat_")
 		check.Lacks(t, c.DB.Dump(t)+c.Output(), randomPart)
 
+		// "unlink" reads as the opposite of "link", so it says that the chat account stays, and how to end it.
+		unlinked := c.Start("user", "unlink", "bea").Finish(0).Output()
+		check.Contains(t, unlinked, "from single sign-on", "stays linked", "visto user revoke bea ")
+
 		// A new link replaces the old one, and disabling ends it for good.
 		p, shown := c.propose("pay", `{"amount": 1}`)
 		beas := c.awaitCard("bea", p)

@@ -202,10 +202,22 @@ func (a *app) invite(ctx context.Context, d *identity.Directory, ref identity.Re
 }
 
 func (c accountCommands) unlink(ctx context.Context, d *identity.Directory, ref identity.Ref, _ []string) error {
+	ref.Name = strings.TrimSpace(ref.Name)
 	if err := d.Unlink(ctx, terminalUser(), ref); err != nil {
 		return err
 	}
-	fmt.Fprintf(c.stderr, "Unlinked %s.\n", ref.Name)
+	fmt.Fprintf(c.stderr, "Unlinked %s from single sign-on. "+
+		"Their sessions, their devices' notices and any unused invitation have ended.\n", ref.Name)
+
+	// The command's name reads as the opposite of `user link`, which it is not.
+	links, err := d.Credentials(ctx, ref, identity.KindChat)
+	if err != nil {
+		return err
+	}
+	for _, link := range links {
+		fmt.Fprintf(c.stderr, "%s stays linked, and can still decide. To end that, run `visto user revoke %s %s`.\n",
+			visible.Line(link.Label), ref.Name, link.ID)
+	}
 	return nil
 }
 
