@@ -232,3 +232,14 @@ func TestLinkingAChatAccount(t *testing.T) {
 		c.wantPending(p)
 	})
 }
+
+func TestARestoreListsTheLinksThatItBringsBack(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, "telegram", testdb.SQLite(t))
+	c.Run("backup", c.Path("backup.db"))
+	c.Run("user", "revoke", "ana")
+	c.Run("user", "unlink", "bea")
+	c.Stop()
+	check.Contains(t, c.Start("restore", c.Path("backup.db")).Finish(0).Output(),
+		"undoes chat_unlinked for ana", "undoes provider_unlinked for bea")
+}

@@ -235,7 +235,8 @@ func (d *Dir) accountChangesAfter(ctx context.Context, backup auditlog.Head) []A
 	var changes []AccountChange
 	_ = inspect(ctx, d.database(), func(reader store.Reader) error {
 		records, err := reader.RecordsAfter(ctx, backup.Size, auditlog.AccountDisabled, auditlog.AccountChanged,
-			auditlog.TokenRevoked, auditlog.PasskeyRevoked, auditlog.PasswordSet)
+			auditlog.TokenRevoked, auditlog.PasskeyRevoked, auditlog.PasswordSet, auditlog.ProviderUnlinked,
+			auditlog.ChatUnlinked, auditlog.PushRevoked)
 		for _, record := range records {
 			var details struct {
 				Account string `json:"account"`
