@@ -126,8 +126,8 @@ func FingerprintByDigits(r Request) string {
 
 // History is what a proposer has asked for before.
 type History struct {
-	// Same has earlier proposals that were the same request and either needed a person or came through the
-	// proxy, newest first.
+	// Same has earlier proposals that were the same request. Those that needed a person or came through the proxy are
+	// first, and each kind is newest first.
 	Same []Earlier
 	// Cooldown is how long a rejected proposal stands for the same request.
 	Cooldown time.Duration
@@ -144,6 +144,9 @@ type Earlier struct {
 	Deadline   time.Time
 	// UnaskedAt is when the proposal was made, if it needed nobody and its outcome is unknown. Otherwise it is zero.
 	UnaskedAt time.Time
+	// OnlyWarns is set if it needed nobody and did not come through the proxy. It then stands for no request, but a
+	// budget or a rule may put its repeat to a person, who has to know of it.
+	OnlyWarns bool
 }
 
 // IsUnderWay reports whether the proposal has started and has no known outcome yet, or still has time to start.
@@ -164,6 +167,9 @@ func (s *step) findAnswer(c Propose, definition Definition) string {
 		return ""
 	}
 	return s.findEarlier(func(e Earlier) bool {
+		if e.OnlyWarns {
+			return false
+		}
 		if !e.UnaskedAt.IsZero() {
 			// This is often a read that failed. Nobody hurries to settle it, so it must not block every later one.
 			return !e.UnaskedAt.Before(c.ArrivedAt)

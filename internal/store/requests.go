@@ -14,8 +14,12 @@ import (
 
 // This file finds the earlier proposals that a request repeats: by its fingerprint, or by its idempotency key.
 
-// rejectedPrefix makes the second key under which a proposal is listed once it is rejected.
-const rejectedPrefix = "rejected "
+const (
+	// rejectedPrefix makes the second key under which a proposal is listed once it is rejected.
+	rejectedPrefix = "rejected "
+	// unaskedPrefix makes the key of a proposal that needed nobody. It is kept apart, since it stands for no request.
+	unaskedPrefix = "unasked "
+)
 
 var intoFingerprints = &insertion{
 	into:       `visto_fingerprints (fingerprint, seq)`,
@@ -23,12 +27,17 @@ var intoFingerprints = &insertion{
 }
 
 func fingerprintRows(p storedProposal) [][]any {
+	prefix := ""
 	if !p.NeedsPerson() && !p.Proxied {
-		return nil
+		if p.MatchedAt.IsZero() {
+			// Its action has no rule and no budget, so no repeat of it will be put to a person either.
+			return nil
+		}
+		prefix = unaskedPrefix
 	}
 	var rows [][]any
 	for _, fingerprint := range p.Fingerprints {
-		rows = append(rows, []any{fingerprint, p.seq})
+		rows = append(rows, []any{prefix + fingerprint, p.seq})
 		if p.State == approval.Rejected {
 			rows = append(rows, []any{rejectedPrefix + fingerprint, p.seq})
 		}
@@ -36,9 +45,9 @@ func fingerprintRows(p storedProposal) [][]any {
 	return rows
 }
 
-// SameRequests returns, newest first, those of the proposals with a fingerprint that can bear on a new request: the
-// newest open ones, the last to be rejected, and the last to end in each other way. The work does not grow with the
-// number of times that the request has been made.
+// SameRequests returns those of the proposals with a fingerprint that can bear on a new request: the newest open ones,
+// the last to be rejected, and the last to end in each other way. They are in the order of [lifecycle.History]. The
+// work does not grow with the number of times that the request has been made.
 func (tx *Tx) SameRequests(ctx context.Context, fingerprint string) ([]lifecycle.Earlier, error) {
 	hasFingerprint := func(p *txProposal) bool { return slices.Contains(p.Fingerprints, fingerprint) }
 	if slices.ContainsFunc(tx.changed, hasFingerprint) {
@@ -47,19 +56,27 @@ func (tx *Tx) SameRequests(ctx context.Context, fingerprint string) ([]lifecycle
 			return nil, err
 		}
 	}
-	if tx.newFingerprints[fingerprint] {
-		return nil, nil
-	}
 	found, err := tx.listedUnder(ctx, fingerprint)
-	if err != nil || len(found) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	rejected, err := tx.listedUnder(ctx, rejectedPrefix+fingerprint)
+	if len(found) > 0 {
+		rejected, err := tx.listedUnder(ctx, rejectedPrefix+fingerprint)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, rejected...)
+	}
+	unasked, err := tx.listedUnder(ctx, unaskedPrefix+fingerprint)
 	if err != nil {
 		return nil, err
 	}
 	var same []lifecycle.Earlier
-	for _, listed := range slices.Concat(found, rejected) {
+	for _, listed := range found {
+		same = append(same, listed.Earlier)
+	}
+	for _, listed := range unasked {
+		listed.OnlyWarns = true
 		same = append(same, listed.Earlier)
 	}
 	return same, nil
@@ -76,6 +93,9 @@ const listedPerRead = 32
 // listedUnder reads the index from its newest row back, as far as a proposal that is still under way. It removes the
 // rows that can no longer matter as it passes them, so that no later request has to read them again.
 func (tx *Tx) listedUnder(ctx context.Context, key string) ([]listedProposal, error) {
+	if tx.newFingerprints[key] {
+		return nil, nil
+	}
 	const query = `SELECT f.seq, id, state, definition, coalesce(ended_at, 0), coalesce(deadline, 0),
 			CASE WHEN state = 'unknown' OR state = 'pending' AND deadline <= $4 THEN body ELSE '' END
 		FROM visto_fingerprints f JOIN visto_proposals p ON p.seq = f.seq

@@ -88,7 +88,7 @@ func (tx *Tx) readAhead(ctx context.Context, jobs []*job) error {
 		if j.Proposal != "" && tx.proposals[j.Proposal] == nil {
 			ids = append(ids, j.Proposal)
 		} else if j.Fingerprint != "" {
-			fingerprints = append(fingerprints, j.Fingerprint)
+			fingerprints = append(fingerprints, j.Fingerprint, unaskedPrefix+j.Fingerprint)
 		}
 	}
 	var queries []Statement

@@ -40,7 +40,9 @@ func (tx *Tx) erase(ctx context.Context, p storedProposal, entry auditlog.Entry)
 		{SQL: `DELETE FROM visto_search WHERE rowid = $1`, Args: []any{p.seq}},
 	}
 	for _, fingerprint := range p.Fingerprints {
-		statements = append(statements, unlist(fingerprint, p.seq), unlist(rejectedPrefix+fingerprint, p.seq))
+		for _, prefix := range []string{"", rejectedPrefix, unaskedPrefix} {
+			statements = append(statements, unlist(prefix+fingerprint, p.seq))
+		}
 	}
 	return tx.send(ctx, statements...)
 }
