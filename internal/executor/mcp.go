@@ -40,7 +40,12 @@ type MCPTool struct {
 // Tool asks the server for one of its tools.
 func (s *MCPServer) Tool(ctx context.Context, name string) (MCPTool, error) {
 	ctx, raw := withRawResult(ctx)
-	_, tool, err := s.find(ctx, name)
+	session, tools, err := s.list(ctx)
+	if err != nil {
+		return MCPTool{}, err
+	}
+	session.release()
+	tool, err := s.find(tools, name)
 	if err != nil {
 		return MCPTool{}, err
 	}
@@ -60,12 +65,8 @@ func (s *MCPServer) Tool(ctx context.Context, name string) (MCPTool, error) {
 	return tool, nil
 }
 
-// find returns a tool as the server describes it now, and the session that has just answered.
-func (s *MCPServer) find(ctx context.Context, name string) (*mcp.ClientSession, MCPTool, error) {
-	session, tools, err := s.list(ctx)
-	if err != nil {
-		return nil, MCPTool{}, err
-	}
+// find returns a tool as one of the server's listings describes it.
+func (s *MCPServer) find(tools []*mcp.Tool, name string) (MCPTool, error) {
 	var names []string
 	for _, tool := range tools {
 		if tool.Name != name {
@@ -74,7 +75,7 @@ func (s *MCPServer) find(ctx context.Context, name string) (*mcp.ClientSession, 
 		}
 		schema, err := exactjson.Marshal(tool.InputSchema)
 		if err != nil {
-			return nil, MCPTool{}, err
+			return MCPTool{}, err
 		}
 		found := MCPTool{
 			Name:        name,
@@ -85,24 +86,26 @@ func (s *MCPServer) find(ctx context.Context, name string) (*mcp.ClientSession, 
 			pinned:      string(schema),
 			server:      s,
 		}
-		return session, found, nil
+		return found, nil
 	}
-	return nil, MCPTool{}, fmt.Errorf("it has no tool %q, only %q", name, names)
+	return MCPTool{}, fmt.Errorf("it has no tool %q, only %q", name, names)
 }
 
-// list returns the server's tools. Unlike a call, a listing is safe to repeat, so it tries a second time on a new
-// session. That replaces a session which has died unnoticed before a call is sent on it.
-func (s *MCPServer) list(ctx context.Context) (*mcp.ClientSession, []*mcp.Tool, error) {
+// list returns the server's tools, and the session that has answered, which the caller must release. Unlike a call, a
+// listing is safe to repeat, so it tries a second time on a new session. That replaces a session which has died
+// unnoticed before a call is sent on it.
+func (s *MCPServer) list(ctx context.Context) (*sharedSession, []*mcp.Tool, error) {
 	var lastErr error
 	for range 2 {
 		session, err := s.connect(ctx)
 		if err != nil {
 			return nil, nil, err
 		}
-		tools, err := listTools(ctx, session)
+		tools, err := listTools(ctx, session.ClientSession)
 		if err == nil {
 			return session, tools, nil
 		}
+		session.release()
 		s.drop(session)
 		lastErr = err
 	}
@@ -140,7 +143,12 @@ func listTools(ctx context.Context, session *mcp.ClientSession) ([]*mcp.Tool, er
 
 // Run calls the tool once, provided that it still has the schema that it had at start-up.
 func (t MCPTool) Run(ctx context.Context, call visto.Call[json.RawMessage]) (any, error) {
-	session, current, err := t.server.find(ctx, t.Name)
+	session, tools, err := t.server.list(ctx)
+	if err != nil {
+		return nil, visto.NoEffect(fmt.Errorf("%s: %w", runerror.ServerUnusable, err))
+	}
+	defer session.release()
+	current, err := t.server.find(tools, t.Name)
 	if err != nil {
 		return nil, visto.NoEffect(fmt.Errorf("%s: %w", runerror.ServerUnusable, err))
 	}

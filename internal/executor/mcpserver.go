@@ -33,14 +33,24 @@ type MCPServer struct {
 	Bearer      string
 
 	mu      sync.Mutex
-	session *mcp.ClientSession
+	session *sharedSession
 }
 
-// connect returns the current session, and starts one if there is none.
-func (s *MCPServer) connect(ctx context.Context) (*mcp.ClientSession, error) {
+// A sharedSession serves all the runs of a server's tools.
+type sharedSession struct {
+	*mcp.ClientSession
+	// users are those who got it from [MCPServer.connect], and have not yet released it.
+	users sync.WaitGroup
+}
+
+func (s *sharedSession) release() { s.users.Done() }
+
+// connect returns the current session, and starts one if there is none. The caller must release it.
+func (s *MCPServer) connect(ctx context.Context) (*sharedSession, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.session != nil {
+		s.session.users.Add(1)
 		return s.session, nil
 	}
 	// With no capabilities and no second round, the server can ask nothing, and a call is sent only once.
@@ -51,13 +61,15 @@ func (s *MCPServer) connect(ctx context.Context) (*mcp.ClientSession, error) {
 	var stderr stderrBuffer
 	headers := &mcpHeaders{bearer: s.Bearer}
 	client.AddSendingMiddleware(headers.middleware)
-	session, err := client.Connect(ctx, exactTransport{s.transport(&stderr, headers)}, nil)
+	connected, err := client.Connect(ctx, exactTransport{s.transport(&stderr, headers)}, nil)
 	if err != nil {
 		if s.URL == "" && strings.Contains(err.Error(), "invalid character") {
 			err = fmt.Errorf("it wrote something other than MCP on standard output, where nothing else may go: %w", err)
 		}
 		return nil, fmt.Errorf("%w%s", err, stderr.lastLines())
 	}
+	session := &sharedSession{ClientSession: connected}
+	session.users.Add(1)
 	headers.version.Store(&session.InitializeResult().ProtocolVersion)
 	s.session = session
 	go func() {
@@ -86,14 +98,18 @@ func (s *MCPServer) transport(stderr *stderrBuffer, headers *mcpHeaders) mcp.Tra
 	return &mcp.CommandTransport{Command: command, TerminateDuration: exitTimeout}
 }
 
-// drop closes a session, so that the next call starts a new one.
-func (s *MCPServer) drop(session *mcp.ClientSession) {
+// drop has the next call start a new session. The old one is closed only once its users are done, since a run that
+// found it closed between its listing and its call would end as unknown, although nothing was sent.
+func (s *MCPServer) drop(session *sharedSession) {
 	s.mu.Lock()
 	if s.session == session {
 		s.session = nil
 	}
 	s.mu.Unlock()
-	go session.Close() // Close waits for the calls in flight, which must not hold up the caller.
+	go func() {
+		session.users.Wait()
+		_ = session.Close()
+	}()
 }
 
 // Close ends the session, and with it the program.
