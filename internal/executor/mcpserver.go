@@ -1,9 +1,11 @@
 package executor
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"os/exec"
 	"strings"
@@ -71,6 +73,7 @@ func (s *MCPServer) connect(ctx context.Context) (*sharedSession, error) {
 	session := &sharedSession{ClientSession: connected}
 	session.users.Add(1)
 	headers.version.Store(&session.InitializeResult().ProtocolVersion)
+	headers.isShared.Store(true)
 	s.session = session
 	go func() {
 		_ = session.Wait() // However the session ended, the next call starts a new one.
@@ -127,6 +130,8 @@ func (s *MCPServer) Close() {
 type mcpHeaders struct {
 	bearer  string
 	version atomic.Pointer[string]
+	// isShared is set once the handshake is over, and several runs may be using the session.
+	isShared atomic.Bool
 }
 
 // middleware sees each request's result before the library acts on it.
@@ -161,7 +166,31 @@ func (h *mcpHeaders) RoundTrip(request *http.Request) (*http.Response, error) {
 	if agreed := h.version.Load(); agreed != nil {
 		request.Header.Set("Mcp-Protocol-Version", *agreed)
 	}
-	return sendOnce(request)
+	response, err := sendOnce(request)
+	if err != nil {
+		return nil, err
+	}
+	if h.isShared.Load() && request.Method == http.MethodPost && response.StatusCode/100 != 2 {
+		failOnlyItsRequest(response)
+	}
+	return response, nil
+}
+
+// plainRefusal stands in for the body of a refusal that is no JSON-RPC error, such as a gateway's page.
+const plainRefusal = `{"jsonrpc":"2.0","id":0,"error":{"code":-32000,"message":"the request was refused"}}`
+
+// failOnlyItsRequest makes sure that a refusal has a JSON-RPC error as its body. At any other the library ends the
+// whole session, and the results of all the calls that are under way would be lost. A session that has really ended is
+// replaced after the next listing.
+func failOnlyItsRequest(response *http.Response) {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswer)) // A body that breaks off does not decode.
+	_ = response.Body.Close()
+	message, _ := jsonrpc.DecodeMessage(body)
+	answer, isAnswer := message.(*jsonrpc.Response)
+	if !isAnswer || answer.Error == nil {
+		body = []byte(plainRefusal)
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
 }
 
 // A stderrBuffer keeps the start of a program's standard error, to explain why it failed to start.
