@@ -3,7 +3,8 @@ package approval
 // A Notice tells an application that a proposal has changed. It is the body of a webhook, and an item of a [Feed]. It
 // permits nothing, and has no arguments or result: read the proposal, or claim it.
 type Notice struct {
-	// Type is "proposal." followed by pending, revised, approved, ended or unknown. A webhook also gets expiring.
+	// Type is "proposal." followed by pending, revised, escalated, approved, ended or unknown. A webhook also gets
+	// expiring.
 	Type string `json:"type"`
 	// Timestamp is the time of the change, in RFC 3339.
 	Timestamp string     `json:"timestamp"`
