@@ -41,6 +41,7 @@ var scenarios = []struct {
 		{"the provider breaks off after a run", providerBreaksOff},
 		{"a reply that fails under status 200 delivers no news", providerFailsOnNews},
 		{"a tool loop without a scope keeps its news", longLoopAfterRun},
+		{"a retry of a result without a scope keeps its news", retriedResultAfterRun},
 		{"a model that insists runs nothing twice", modelInsists},
 		{"a model that must call does not run a reworded call", forcedRewording},
 		{"a result that the model was not told answers a repeat", forcedHandOver},
@@ -199,36 +200,6 @@ func providerBreaksOff(a *app) {
 	a.want(a.send(a.reply("", "credit", crediting), brokenReply(a, "")), want, "credit succeeded")
 	a.want(a.writes("Well?").send(a.reply("Credited.")), "Credited.", "")
 	a.proposed(1)
-}
-
-func providerFailsOnNews(a *app) {
-	a.want(a.send(a.reply("", "credit", crediting), m.Raw(500, "")), "DONE", "credit succeeded")
-	a.proposed(1)
-	a.writes("Well?")
-	const overloaded = `{"type":"error","error":{"message":"overloaded"}}`
-	for _, failure := range []http.HandlerFunc{
-		m.Typed("application/json", overloaded),
-		brokenReply(a, ""),
-		brokenReply(a, "event: error\ndata: "+overloaded+"\n\n"+m.StreamEnd),
-		a.reply(""),
-	} {
-		a.Model.Play(failure)
-		a.Ask(a.format.route(), a.format.request(a.question), "Visto-Scope", a.scope)
-	}
-	a.want(a.send(a.reply("", "credit", crediting), a.reply("Credited.")), "Credited.", "credit succeeded")
-}
-
-func longLoopAfterRun(a *app) {
-	a.scope = ""
-	got := a.send(a.reply("", "credit", crediting), a.reply("", "search_orders", `{}`))
-	a.proposed(1)
-	for range 2 {
-		got = a.ran(got.ids[0], "none").send(a.reply("", "search_orders", `{}`))
-		a.want(got, "search_orders{}", "")
-		check.Contains(a.t, a.told(), "Done: credit")
-	}
-	got = a.ran(got.ids[0], "none").send(a.reply("", "credit", crediting), a.reply("Credited."))
-	a.want(got, "Credited.", "credit succeeded")
 }
 
 func modelInsists(a *app) {

@@ -118,7 +118,7 @@ func (t *Turn) takeResults(ctx context.Context, history History) error {
 	return t.matchByArguments(ctx, unmatched)
 }
 
-// resumeBySibling finds the scope that newSiblingID gave a passthrough call to carry.
+// resumeBySibling finds the scope that newSiblingID gave a call to carry.
 func (t *Turn) resumeBySibling(ctx context.Context, call PastCall) error {
 	id, isOwn := idAsSent(call.ID)
 	if t.scope.resumed || !isOwn {

@@ -37,16 +37,21 @@ type Released struct {
 // release claims the approved calls. It comes last, since a claim that is not delivered cannot be had again.
 func (t *Turn) release(ctx context.Context, calls []*heldCall) ([]Released, error) {
 	var approved []*heldCall
+	passing := 0
 	for i, call := range calls {
+		if call.passes {
+			passing++
+		}
 		sharesProposal := func(other *heldCall) bool { return other.proposal == call.proposal }
 		isFirst := !slices.ContainsFunc(calls[:i], sharesProposal)
 		if call.proposal != nil && isFirst && mayBeClaimed(call.proposal.Proposal) {
 			approved = append(approved, call)
 		}
 	}
+	carriesScope := t.mustCarryScope(len(approved) + passing)
 	claimed := make([]Call, len(calls))
 	err := t.forEach(approved, func(call *heldCall) (err error) {
-		claimed[call.index], err = t.claim(ctx, call, providerID(call, calls))
+		claimed[call.index], err = t.claim(ctx, call, providerID(call, calls), carriesScope)
 		return err
 	})
 
@@ -68,16 +73,20 @@ func (t *Turn) release(ctx context.Context, calls []*heldCall) ([]Released, erro
 		return nil, err
 	}
 
-	// The request that brings a claimed call's result finds the scope by that call's id. If only passthrough calls
-	// are left, one of them has to carry the scope, or the model would never hear what became of the others.
-	withholdsSome := len(released) < len(t.calls) && !t.scope.lasts
-	if len(released) > 0 && (withholdsSome || t.wouldLoseNews()) {
+	if len(released) > 0 && t.mustCarryScope(len(released)) {
 		released[0].ID, err = t.newSiblingID(ctx, providerID(calls[released[0].Index], calls))
 		if err != nil {
 			return nil, err
 		}
 	}
 	return released, nil
+}
+
+// mustCarryScope reports whether, if that many calls are released, an id has to lead the next request to the scope. The
+// model would otherwise not hear what became of the other calls.
+func (t *Turn) mustCarryScope(released int) bool {
+	withholdsSome := released < len(t.calls) && !t.scope.lasts
+	return withholdsSome || t.wouldLoseNews()
 }
 
 // wouldLoseNews reports whether the model knows of a call only from news that the tool loop's next request would not
@@ -102,9 +111,9 @@ func providerID(call *heldCall, calls []*heldCall) string {
 
 // claim returns the call as it was approved. It returns one without an id if someone else has claimed it, or if it
 // cannot start now.
-func (t *Turn) claim(ctx context.Context, call *heldCall, providerID string) (Call, error) {
+func (t *Turn) claim(ctx context.Context, call *heldCall, providerID string, carriesScope bool) (Call, error) {
 	p := call.proposal
-	id, err := t.reserveID(ctx, providerID, p.ID)
+	id, err := t.reserveID(ctx, providerID, p.ID, carriesScope)
 	if err != nil {
 		return Call{}, err
 	}
@@ -126,8 +135,14 @@ func (t *Turn) claim(ctx context.Context, call *heldCall, providerID string) (Ca
 
 // reserveID returns the id under which a call is handed over. It is the provider's own unless that is empty or taken,
 // in which case the result could be recorded on another customer's proposal.
-func (t *Turn) reserveID(ctx context.Context, providerID, proposalID string) (string, error) {
-	if providerID != "" {
+//
+// The provider's id leads to the scope only until the result is recorded. That is not enough to carry the scope, since
+// the application sends the result again if the provider fails.
+func (t *Turn) reserveID(ctx context.Context, providerID, proposalID string, carriesScope bool) (string, error) {
+	newID := t.newCallID
+	if carriesScope {
+		newID = t.newSiblingID
+	} else if providerID != "" {
 		reserved, err := t.broker.memos.Remember(ctx, proposalID, callIDLifetime, callMemo, t.agent.Name, providerID)
 		if err != nil {
 			return "", err
@@ -136,7 +151,7 @@ func (t *Turn) reserveID(ctx context.Context, providerID, proposalID string) (st
 			return providerID, nil
 		}
 	}
-	id, err := t.newCallID(ctx, providerID)
+	id, err := newID(ctx, providerID)
 	if err != nil {
 		return "", err
 	}
@@ -146,8 +161,8 @@ func (t *Turn) reserveID(ctx context.Context, providerID, proposalID string) (st
 	return id, nil
 }
 
-// newSiblingID returns an id for a passthrough call that leads back to the scope. The provider's id would not be safe
-// for that, since another customer's call may have the same one.
+// newSiblingID returns an id for a call that leads back to the scope. The provider's id would not be safe for that,
+// since another customer's call may have the same one.
 func (t *Turn) newSiblingID(ctx context.Context, providerID string) (string, error) {
 	id, err := t.newCallID(ctx, providerID)
 	if err != nil {

@@ -32,7 +32,7 @@ const (
 	referenceMemo = "reference"
 	// The id of a call that was handed over leads to its proposal's id.
 	callMemo = "call"
-	// The id of a passthrough call leads to the scope of the calls that were withheld from the same reply.
+	// The id of a call that the application was given leads to the scope of the calls that were withheld from it.
 	siblingMemo = "sibling"
 	// An id that Visto gave to a call leads to the id that the provider gave it.
 	providerIDMemo = "provider-id"
