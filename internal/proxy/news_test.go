@@ -57,3 +57,13 @@ func retriedResultAfterRun(a *app) {
 	}
 	a.want(a.send(a.reply("", "credit", crediting), a.reply("Credited.")), "Credited.", "credit succeeded")
 }
+
+func refusalOutlastsFailure(a *app) {
+	a.want(a.send(a.reply("", "wire_money", `{}`)), "DECLINED", "")
+	a.writes("Why?").Model.Play(m.Raw(500, ""))
+	a.Ask(a.format.route(), a.format.request(a.question), "Visto-Scope", a.scope)
+	a.want(a.send(a.reply("", "refund", `{"order":"7"}`)), "DECLINED", "")
+	check.Contains(a.t, a.told(), "An earlier call was turned away", "unknown_action")
+	a.writes("Why?").send(a.reply("The order is no number."))
+	check.Contains(a.t, a.told(), "An earlier call was turned away", "invalid_arguments")
+}

@@ -42,6 +42,7 @@ var scenarios = []struct {
 		{"a reply that fails under status 200 delivers no news", providerFailsOnNews},
 		{"a tool loop without a scope keeps its news", longLoopAfterRun},
 		{"a retry of a result without a scope keeps its news", retriedResultAfterRun},
+		{"a refusal is told until the model has replied", refusalOutlastsFailure},
 		{"a model that insists runs nothing twice", modelInsists},
 		{"a model that must call does not run a reworded call", forcedRewording},
 		{"a result that the model was not told answers a repeat", forcedHandOver},

@@ -51,11 +51,12 @@ func (t *Turn) News(ctx context.Context) (string, error) {
 		}
 	}
 	items := t.newsItems(recent)
-	refusal, err := t.takeRefusal(ctx)
+	refusal, err := t.broker.memos.Recall(ctx, refusalMemo, t.agent.Name, t.scope.name)
 	if err != nil {
 		return "", err
 	}
 	if refusal != "" {
+		t.refusalInNews = true
 		items = append(items, "An earlier call was turned away. "+refusal)
 	}
 	if len(items) == 0 {
@@ -169,17 +170,13 @@ func (t *Turn) keepRefusal(ctx context.Context, calls []*heldCall) {
 	t.broker.logFailure(ctx, "the reason for turning a call away could not be stored", err)
 }
 
-// takeRefusal returns what keepRefusal stored and removes it, so that the model is told once.
-func (t *Turn) takeRefusal(ctx context.Context) (string, error) {
-	message, err := t.broker.memos.Recall(ctx, refusalMemo, t.agent.Name, t.scope.name)
-	if err != nil {
-		return "", err
+// forgetRefusal removes the reason that the news gave. It waits for the model's reply, since the request may fail and
+// be sent again.
+func (t *Turn) forgetRefusal(ctx context.Context) {
+	if !t.refusalInNews {
+		return
 	}
-	if message == "" {
-		return "", nil
-	}
-	if err := t.broker.memos.ForgetKey(ctx, refusalMemo, t.agent.Name, t.scope.name); err != nil {
-		return "", err
-	}
-	return message, nil
+	t.refusalInNews = false
+	err := t.broker.memos.ForgetKey(ctx, refusalMemo, t.agent.Name, t.scope.name)
+	t.broker.logFailure(ctx, "the reason for turning a call away could not be removed", err)
 }

@@ -110,6 +110,7 @@ func (t *Turn) PassesThrough(reply Reply) bool {
 // approved calls that the application must run. All the rounds of a turn share one hold.
 func (t *Turn) Gate(ctx context.Context, reply Reply) (Outcome, error) {
 	t.rounds++
+	t.forgetRefusal(ctx)
 	if !t.admit(ctx, reply) {
 		return Outcome{}, nil
 	}

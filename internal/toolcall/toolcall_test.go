@@ -296,11 +296,15 @@ func TestAResultEndsOnlyItsOwnProposal(t *testing.T) {
 func TestTheModelHearsOnceWhyACallWasTurnedAway(t *testing.T) {
 	f := newFixture(t, 0)
 	f.wantWithheld(f.turn("c-1", noHistory, call("close", `{"n":"x"}`)), toolcall.Declined)
-	if news := f.news("c-1", noHistory); !strings.Contains(news, "invalid_arguments") {
-		t.Errorf("the news is %q", news)
+	for _, delivery := range []toolcall.Delivery{toolcall.NotDelivered, toolcall.ByModel} {
+		turn := f.begin("c-1", noHistory)
+		if news, err := turn.News(t.Context()); !strings.Contains(news, "invalid_arguments") {
+			t.Errorf("the news is %q, %v", news, err)
+		}
+		turn.End(t.Context(), delivery)
 	}
 	if news := f.news("c-1", noHistory); news != "" {
-		t.Errorf("the second news is %q", news)
+		t.Errorf("the news after an answer is %q", news)
 	}
 }
 

@@ -133,6 +133,8 @@ type Turn struct {
 	shown map[string]bool
 	// inNews has the proposals that the news told of.
 	inNews []approval.Proposal
+	// refusalInNews is set if the news told why a call was turned away, and that is still stored.
+	refusalInNews bool
 	// textEnds has, for each part of the model's reply, enough of its end to complete a reference.
 	textEnds map[string]string
 
@@ -323,6 +325,7 @@ func (t *Turn) End(ctx context.Context, delivery Delivery) {
 	}
 	// A client may hang up as soon as it has read the end of the reply.
 	ctx = context.WithoutCancel(ctx)
+	t.forgetRefusal(ctx)
 	for _, p := range told {
 		if !p.State.Open() {
 			err := t.undelivered().remove(ctx, p)
