@@ -37,6 +37,7 @@ func removeCalls(message chatwire.Object) {
 func readChatMessage(message chatwire.Object, finishReason string) replyContent {
 	content := replyContent{message: message}
 	content.Text = chatwire.Prose(message)
+	content.spoken = message.Filled("audio")
 	content.CutOff = chatwire.IsCutOff(finishReason)
 	if message.Filled("function_call") {
 		content.Unsupported = errors.New("the model's reply had a function_call")
@@ -268,6 +269,7 @@ func (s *chatStream) add(event sse.Event) eventInfo {
 	}
 	info.hold = reply.held
 	info.ends = reply.assembly.FinishReason() != "" && !reply.done && !info.hasText
+	info.final = reply.done && !s.continued
 	return info
 }
 

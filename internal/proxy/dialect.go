@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/visto/visto/internal/chatwire"
 	"github.com/visto/visto/internal/sse"
@@ -119,6 +120,8 @@ type eventInfo struct {
 	hold bool
 	// ends is set if a client may stop reading at this event, although a call may still follow.
 	ends bool
+	// final is set if the event is passed on at once, although clients hang up as soon as they have read it.
+	final bool
 	// hasText is set if the event has something that the customer would read.
 	hasText bool
 	texts   []toolcall.Text
@@ -132,12 +135,16 @@ type replyContent struct {
 	// irregular is set if there are calls in an unusual place, where a client may find others than these. The reply
 	// is then rewritten even if all of these pass through.
 	irregular bool
+	// spoken is set if the model has answered with sound, which comes in place of a text.
+	spoken bool
 	// failure is set if the provider reported an error beside the calls, or if they may be incomplete. None of them is
 	// then proposed.
 	failure error
 }
 
 func (c replyContent) hasCalls() bool { return len(c.Calls) > 0 || c.Unsupported != nil || c.irregular }
+
+func (c replyContent) hasAnswer() bool { return c.spoken || strings.TrimSpace(c.Text) != "" }
 
 // An ending is what the application gets at the end of a turn in which a reply was gated: some of the last reply's
 // calls, a fixed text, or else the model's own text.

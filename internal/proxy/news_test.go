@@ -1,7 +1,11 @@
 package proxy_test
 
 import (
+	"bufio"
 	"net/http"
+	"slices"
+	"strings"
+	"testing"
 
 	"github.com/visto/visto/approval"
 	"github.com/visto/visto/internal/testkit/check"
@@ -66,4 +70,49 @@ func refusalOutlastsFailure(a *app) {
 	check.Contains(a.t, a.told(), "An earlier call was turned away", "unknown_action")
 	a.writes("Why?").send(a.reply("The order is no number."))
 	check.Contains(a.t, a.told(), "An earlier call was turned away", "invalid_arguments")
+}
+
+func TestAnAnswerInChatCompletionsIsHeard(t *testing.T) {
+	t.Parallel()
+	s := newWithCredit(t)
+	s.RestartWith("")
+	for _, answer := range []scenario{{"in speech", answerInSpeech}, {"to the end", hangUpAtTheEnd}} {
+		a := newApp(t, s, chatFormat{}, false)
+		a.scope = answer.name
+		a.send(a.reply("", "credit", crediting), m.Raw(500, ""))
+		p := a.Outcome(a.proposed(1)[0], approval.Succeeded)
+		answer.run(a.writes("Well?"))
+		check.Eventually(t, "the note of the delivery "+answer.name, func() bool {
+			return !slices.Contains(a.DB.Query(t, "SELECT value FROM visto_memos"), p.ID)
+		})
+	}
+}
+
+func answerInSpeech(a *app) {
+	a.Model.Play(m.Message("stop", `"content":null,"audio":{"id":"a","data":"AAAA","transcript":"Credited."}`))
+	a.Ask(completions, a.format.request(a.question), "Visto-Scope", a.scope)
+}
+
+// hangUpAtTheEnd closes the stream on reading its last event, as the SDKs do, and before the provider has closed it.
+func hangUpAtTheEnd(a *app) {
+	a.streamed = true
+	a.Model.Play(func(w http.ResponseWriter, r *http.Request) {
+		a.reply("Credited.")(w, r)
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	})
+	asked := strings.NewReader(a.format.request(a.question))
+	request, err := http.NewRequestWithContext(a.Context(), http.MethodPost, a.URL+"/v1/chat/completions", asked)
+	a.OK(err)
+	request.Header.Set("Authorization", "Bearer "+a.Tokens["bot"])
+	request.Header.Set("Visto-Scope", a.scope)
+	response, err := http.DefaultClient.Do(request)
+	a.OK(err)
+	defer response.Body.Close()
+	for lines := bufio.NewScanner(response.Body); lines.Scan(); {
+		if lines.Text() == "data: [DONE]" {
+			return
+		}
+	}
+	a.t.Error("the stream had no end")
 }

@@ -137,7 +137,7 @@ type typedEvents struct {
 	parts []*part
 	// held is set from the first event that has a call, or might have one.
 	held bool
-	// failure is why the reply cannot be used. It matters only if the reply is held, or is not the first.
+	// failure is why the reply cannot be used. A first reply that is not held is passed on all the same.
 	failure  error
 	reported *providerError
 }

@@ -155,6 +155,9 @@ func (s *stream) take(event sse.Event) error {
 	// The end waits if a call may follow it, or if the next request may need a link that is not stored yet.
 	endWaits := info.ends && (s.offer.Gates() || len(s.changes.links) > 0)
 	if s.started && !endWaits {
+		if info.final {
+			s.noteAnswer(s.content)
+		}
 		s.sendEvents(s.reply.flush())
 		s.keptSize = 0
 	}

@@ -306,7 +306,7 @@ func (t *turn) gateRounds(content replyContent, nextReply func() (replyContent, 
 }
 
 func (t *turn) endWithModelText(content replyContent) (ending, error) {
-	if strings.TrimSpace(content.Text) == "" {
+	if !content.hasAnswer() {
 		return t.endWithFixedText()
 	}
 	conclusion := t.calls.Conclude(t.r.Context())
@@ -356,7 +356,7 @@ func (t *turn) noteAnswer(read func() (replyContent, error)) {
 		return
 	}
 	content, err := read()
-	if err == nil && content.failure == nil && strings.TrimSpace(content.Text) != "" {
+	if err == nil && content.failure == nil && content.hasAnswer() {
 		t.noteDelivery(toolcall.ByModel)
 	}
 }
