@@ -46,6 +46,30 @@ test("a value is proposed as it was given, so that the schema can parse it again
   }
 });
 
+test("a value that the schema coerces is proposed as the function will get it", async () => {
+  for (const [field, a, proposed] of [
+    [z.coerce.number(), "40", 40],
+    [z.coerce.string(), 7, "7"],
+    [z.coerce.date(), 1700000000, "1970-01-20T16:13:20.000Z"],
+    [z.string().transform(Number), "40", "40"],
+    [z.preprocess((text) => (text === null ? undefined : (text ?? "unseen")), z.string().optional()), null, null],
+  ]) {
+    assert.deepEqual(await encode({ a: [a], b: a }, z.object({ a: z.array(field), b: field })), {
+      a: [proposed],
+      b: proposed,
+    });
+  }
+  assert.deepEqual(await encode({ unknown: null }, z.object({})), {});
+});
+
+test("a member named __proto__ is neither dropped nor made a prototype", async () => {
+  for (const text of ['{"__proto__":"a"}', '{"__proto__":{}}', '{"__proto__":{"urgent":true}}']) {
+    const copies = { "~standard": { validate: (value) => ({ value: Object.assign({}, value) }) } };
+    for (const schema of [z.object({}), copies]) await assert.rejects(decode(parse(text), schema), Unfit);
+    assert.equal(stringify(await encode(parse(text))), text);
+  }
+});
+
 test("a default that the schema would not take back is not proposed", async () => {
   await assert.rejects(encode({}, z.object({ urgent: z.stringbool().default(false) })), Unfit);
 });

@@ -1,6 +1,7 @@
 // The way from a function's arguments to JSON and back, on which no number may lose a digit.
 
 import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import type { Arguments } from "./types.js";
 
 /** Digits stands for a JSON number that a JavaScript number cannot hold. */
@@ -72,18 +73,36 @@ interface Issue {
 export async function encode(given: unknown, schema?: Schema): Promise<Arguments> {
   const plain = parse(stringify(given ?? {}));
   const decoded = await decode(plain, schema);
-  const encoded = parse(stringify(withDefaults(plain, decoded)));
+  try {
+    const coerced = parse(stringify(withDefaults(plain, decoded, asCoerced)));
+    if (isDeepStrictEqual(await decode(coerced, schema), decoded)) return coerced as Arguments;
+  } catch (error) {
+    if (!(error instanceof Unfit)) throw error;
+  }
+  // A schema that has parsed a value may not take its own result back, so each value is kept as it was given.
+  const encoded = parse(stringify(withDefaults(plain, decoded, (value) => value)));
   // Nobody should be asked to approve what the function could not then be given.
   await decode(encoded, schema);
   return encoded as Arguments;
 }
 
-/** Keeps each value as it was given, since a schema that has parsed one may not take its own result back. */
-function withDefaults(given: unknown, decoded: unknown): unknown {
-  if (!isContainer(given) || !isContainer(decoded)) return given;
-  if (Array.isArray(given)) return given.map((item, index) => withDefaults(item, decoded[index]));
-  const members = Object.entries(given).map(([key, item]) => [key, withDefaults(item, decoded[key])]);
+/** Adds the members that the schema has added. `choose` picks between the two forms of each single value. */
+function withDefaults(given: unknown, decoded: unknown, choose: typeof asCoerced): unknown {
+  if (!isContainer(given) || !isContainer(decoded)) return choose(given, decoded);
+  if (Array.isArray(given)) return given.map((item, index) => withDefaults(item, decoded[index], choose));
+  const members = Object.entries(given).map(([key, item]) => [key, withDefaults(item, member(decoded, key), choose)]);
   return { ...decoded, ...Object.fromEntries(members) };
+}
+
+/** Prefers 40 to "40", which is the type that tools() declares and a rule compares, and a date's exact time. */
+function asCoerced(given: unknown, decoded: unknown): unknown {
+  const isParsed = typeof decoded === "bigint" || (isContainer(decoded) && !(decoded instanceof Date));
+  return isParsed ? given : decoded;
+}
+
+/** Does not take an object's prototype for a member that is named __proto__. */
+function member(container: Record<string, unknown>, key: string): unknown {
+  return key === "__proto__" && !Object.hasOwn(container, key) ? undefined : container[key];
 }
 
 /** Turns approved arguments into what the function takes, or throws Unfit if that would change them. */
@@ -123,7 +142,7 @@ function refuseRounding(value: unknown, path: string[]): void {
 function refuseChanges(approved: unknown, decoded: unknown, path: string[]): void {
   const resized = Array.isArray(approved) && Array.isArray(decoded) && approved.length !== decoded.length;
   if (isContainer(approved) && isContainer(decoded) && !resized) {
-    for (const [key, item] of Object.entries(approved)) refuseChanges(item, decoded[key], [...path, key]);
+    for (const [key, item] of Object.entries(approved)) refuseChanges(item, member(decoded, key), [...path, key]);
   } else if (!isKept(approved, decoded)) {
     throw new Unfit(`${path.join(".")}: the function's schema would round, change or drop a value`);
   }
