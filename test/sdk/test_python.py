@@ -118,6 +118,32 @@ def test_an_optional_field_that_is_none_is_left_out():
     assert Parameters(function).encode((), {}) == {}
 
 
+def test_a_parameter_is_proposed_under_its_alias():
+    alias = Field(None, alias="Line")
+
+    def function(from_: Annotated[str, Field(alias="from")], line: Line | None = alias): ...
+
+    parameters = Parameters(function)
+    assert list(parameters.schema()["properties"]) == ["from", "Line"]
+    for name in ("from_", "from"):
+        assert parameters.encode((), {name: "Lugo"}) == {"from": "Lugo"}
+    assert parameters.decode({"from": "Lugo"}) == {"from_": "Lugo", "line": None}
+    with pytest.raises(Unfit):
+        parameters.decode({"from": "Lugo", "Line": {"price": 1, "currency": "EUR"}})
+
+
+def test_a_schema_takes_what_the_function_takes():
+    def function(fee: Decimal = Decimal("1.50"), fees: tuple[Decimal, ...] = (Decimal(2),), **more): ...
+
+    def exact(fee: Decimal = Decimal("0.1000000000000000000001")): ...
+
+    schema = Parameters(function).schema()
+    assert [field["default"] for field in schema["properties"].values()] == [1.5, [2]]
+    assert schema["additionalProperties"] is True
+    with pytest.warns(UserWarning, match="excluding default"):
+        assert "default" not in Parameters(exact).schema()["properties"]["fee"]
+
+
 def test_what_could_not_run_is_not_proposed(service, visto):
     @visto.action(wait=0)
     def refund(order: int, pin: SecretStr | None = None): ...

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import SecretBytes, SecretStr, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import PydanticSerializationError
 
 _ANY: TypeAdapter[Any] = TypeAdapter(Any)
 
@@ -74,12 +75,26 @@ class Parameters:
         collect.__signature__ = inspect.Signature(list(parameters))  # type: ignore[attr-defined]
         return TypeAdapter(collect)  # type: ignore[arg-type]
 
+    @functools.cached_property
+    def _aliases(self) -> dict[str, str]:
+        """The parameters that have another name in the schema, and so in a proposal."""
+        schema: Any = self._adapter.core_schema
+        if schema["type"] == "definitions":
+            schema = schema["schema"]
+        arguments = schema["arguments_schema"]["arguments_schema"]
+        return {argument["name"]: argument["alias"] for argument in arguments if isinstance(argument.get("alias"), str)}
+
     def schema(self) -> dict[str, Any]:
-        return self._adapter.json_schema(schema_generator=_DecimalsAsNumbers)
+        schema = self._adapter.json_schema(schema_generator=_DecimalsAsNumbers)
+        # Pydantic says nothing of a **kwargs that takes any value, and Visto would then refuse every other field.
+        schema.setdefault("additionalProperties", True)
+        return schema
 
     def encode(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
         """Turn a call into a proposal's arguments. Defaults are filled in, so that the approver sees them."""
-        bound = self._signature.bind(*args, **kwargs)
+        # A framework calls with the parameters' own names, and a plain tool loop with those that the model wrote.
+        names = {alias: name for name, alias in self._aliases.items() if name not in kwargs}
+        bound = self._signature.bind(*args, **{names.get(key, key): value for key, value in kwargs.items()})
         bound.apply_defaults()
         arguments = {}
         for name, value in bound.arguments.items():
@@ -93,7 +108,7 @@ class Parameters:
                 arguments.update(value)
             elif value is not None or default is not None:
                 # An optional parameter that is None is left out, since few schemas allow null.
-                arguments[name] = value
+                arguments[self._aliases.get(name, name)] = value
         try:
             encoded: dict[str, Any] = loads(dumps(arguments))
         except ValueError as error:
@@ -112,7 +127,8 @@ class Parameters:
             raise Unfit("; ".join(faults)) from None
         except Exception as error:
             raise Unfit(f"a validator raised {error!r}") from error
-        plain = _ANY.dump_python(decoded, by_alias=True)
+        aliased = {self._aliases.get(name, name): value for name, value in decoded.items()}
+        plain = _ANY.dump_python(aliased, by_alias=True)
         for name, value in approved.items():
             if name not in plain or not _is_kept(value, plain[name]):
                 raise Unfit(f"{name}: the function's type would round, change or drop a value")
@@ -126,6 +142,17 @@ class _DecimalsAsNumbers(GenerateJsonSchema):
         limits = {key: float(schema[key]) for key in ("le", "ge", "lt", "gt", "multiple_of") if key in schema}
         float_schema: Any = {"type": "float", **limits}
         return self.float_schema(float_schema)
+
+    def encode_default(self, dft: Any) -> Any:
+        """Pydantic answers a PydanticSerializationError by leaving the default out, with a warning."""
+        try:
+            text = dumps(dft)
+        except ValueError as error:
+            raise PydanticSerializationError(str(error)) from None
+        default = json.loads(text)
+        if not _is_kept(loads(text), default):
+            raise PydanticSerializationError("a float would round it")
+        return default
 
 
 class _Float(float):
