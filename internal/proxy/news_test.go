@@ -3,6 +3,7 @@ package proxy_test
 import (
 	"bufio"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -42,6 +43,25 @@ func longLoopAfterRun(a *app) {
 	}
 	got = a.ran(got.ids[0], "none").send(a.reply("", "credit", crediting), a.reply("Credited."))
 	a.want(got, "Credited.", "credit succeeded")
+}
+
+func cutOffAfterRun(a *app) {
+	a.scope = ""
+	got := a.send(a.reply("", "credit", crediting), a.reply("", "search_orders", `{}`))
+	a.proposed(1)
+	a.ran(got.ids[0], "none")
+	cutOff := strings.NewReplacer(
+		`"finish_reason":"tool_calls"`, `"finish_reason":"length"`,
+		`"stop_reason":"tool_use"`, `"stop_reason":"max_tokens"`,
+		`"status":"completed"`, `"status":"incomplete"`)
+	a.Model.Play(func(w http.ResponseWriter, r *http.Request) {
+		whole := httptest.NewRecorder()
+		a.reply("", "search_orders", `{}`)(whole, r)
+		m.Typed(whole.Header().Get("Content-Type"), cutOff.Replace(whole.Body.String()))(w, r)
+	})
+	body := a.Ask(a.format.route(), a.format.request(a.question)).Body
+	check.Contains(a.t, body, "search_orders")
+	check.Lacks(a.t, body, "DECLINED")
 }
 
 func retriedResultAfterRun(a *app) {

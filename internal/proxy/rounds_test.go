@@ -41,6 +41,7 @@ var scenarios = []struct {
 		{"the provider breaks off after a run", providerBreaksOff},
 		{"a reply that fails under status 200 delivers no news", providerFailsOnNews},
 		{"a tool loop without a scope keeps its news", longLoopAfterRun},
+		{"a cut-off passthrough call is not said to be declined", cutOffAfterRun},
 		{"a retry of a result without a scope keeps its news", retriedResultAfterRun},
 		{"a refusal is told until the model has replied", refusalOutlastsFailure},
 		{"a model that insists runs nothing twice", modelInsists},

@@ -99,7 +99,9 @@ func proposalsOf(calls []*heldCall) []*tracked {
 
 // PassesThrough reports whether the reply has calls, of which none needs the gate or has to carry the scope.
 func (t *Turn) PassesThrough(reply Reply) bool {
-	if t.wouldLoseNews() {
+	// The gate releases nothing from other replies, and the customer would be told that a read was declined.
+	canCarryScope := !reply.CutOff && len(reply.Calls) <= maxCallsPerReply
+	if canCarryScope && t.wouldLoseNews() {
 		return false
 	}
 	needsGate := func(call Call) bool { return !t.offer.passes(call) }
