@@ -47,7 +47,7 @@ func fingerprintRows(p storedProposal) [][]any {
 
 // SameRequests returns those of the proposals with a fingerprint that can bear on a new request: the newest open ones,
 // the last to be rejected, and the last to end in each other way. They are in the order of [lifecycle.History]. The
-// work does not grow with the number of times that the request has been made.
+// work grows with the number of those that are open, and not with the number of times that the request has been made.
 func (tx *Tx) SameRequests(ctx context.Context, fingerprint string) ([]lifecycle.Earlier, error) {
 	hasFingerprint := func(p *txProposal) bool { return slices.Contains(p.Fingerprints, fingerprint) }
 	if slices.ContainsFunc(tx.changed, hasFingerprint) {
